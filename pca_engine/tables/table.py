@@ -1,0 +1,92 @@
+"""A table as read: numbers in one matrix, text as codes, and an account of every guess."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Literal
+
+import numpy as np
+
+from pca_engine.cache import Key
+from pca_engine.problems import Message, Notice, UserError
+from pca_engine.settings import Reading
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Role = Literal["variable", "supplementary", "label", "grouping", "weights", "ignored"]
+
+
+@dataclass(frozen=True)
+class Categories:
+    """Row i holds `levels[codes[i]]`; a code of -1 is a blank. Levels are in order of appearance."""
+
+    codes: np.ndarray
+    levels: Sequence[str]
+
+    @classmethod
+    def of_numbers(cls, values: np.ndarray) -> "Categories":
+        present = ~np.isnan(values)
+        distinct, inverse = np.unique(values[present], return_inverse=True)
+        codes = np.full(len(values), -1, np.int32)
+        codes[present] = inverse
+        return cls(codes, [repr(value).removesuffix(".0") for value in distinct.tolist()])
+
+    def texts(self, rows: Any = slice(None)) -> list[str]:
+        return [self.levels[code] if code >= 0 else "" for code in self.codes[rows].tolist()]
+
+    def take(self, rows: Any) -> "Categories":
+        """The same levels, so that a group keeps its code and its colour."""
+        return Categories(self.codes[rows], self.levels)
+
+
+@dataclass(frozen=True)
+class Table:
+    """A row's identity is its 0-based position here, in every plot, selection and export."""
+
+    key: Key  # the digest of the bytes, then whatever else decided the cells
+    names: tuple[str, ...]  # every column, unique, in the file's order
+    numeric: tuple[str, ...]  # the columns of `numbers`
+    numbers: np.ndarray  # float64, rows × numeric; NaN is a gap, and nothing is infinite
+    texts: dict[str, Categories]  # every other column, and numeric identifiers as they were typed
+    roles: dict[str, Role]  # the guess for every column; at most one is the label
+    reasons: dict[str, Message] = field(default_factory=dict)  # why a column isn't a variable
+    damaged: dict[int, Message] = field(default_factory=dict)  # rows read but never fitted
+    skipped: dict[int, Message] = field(default_factory=dict)  # 1-based lines that aren't data
+    notices: tuple[Notice, ...] = ()
+    reading: Reading = field(default_factory=Reading)  # as worked out: no guess is left open
+
+    @property
+    def rows(self) -> int:
+        return len(self.numbers)
+
+    @cached_property
+    def position(self) -> dict[str, int]:
+        """Where each numeric column is in `numbers`."""
+        return {name: at for at, name in enumerate(self.numeric)}
+
+    def require(self, names: Sequence[str]) -> None:
+        if unknown := [name for name in names if name not in self.roles]:
+            raise UserError(
+                "The table has no column called {unknown}. Its columns are {names}.",
+                unknown=unknown,
+                names=self.names,
+            )
+
+    def column(self, name: str) -> np.ndarray:
+        return self.numbers[:, self.position[name]]
+
+    def categories(self, name: str) -> Categories:
+        return self.texts[name] if name in self.texts else Categories.of_numbers(self.column(name))
+
+    def frame(self, rows: Any = slice(None), names: Sequence[str] | None = None) -> "pd.DataFrame":
+        """The chosen rows and columns, indexed by the 1-based row number."""
+        import pandas as pd
+
+        names = self.names if names is None else names
+        index = np.arange(1, self.rows + 1)[rows]
+        numeric = [name for name in names if name not in self.texts]
+        block = self.numbers[rows][:, [self.position[name] for name in numeric]]
+        texts = {name: self.texts[name].texts(rows) for name in names if name in self.texts}
+        parts = [pd.DataFrame(block, index, numeric), pd.DataFrame(texts, index)]
+        return pd.concat(parts, axis=1)[list(names)]
