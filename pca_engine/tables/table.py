@@ -8,13 +8,24 @@ from typing import TYPE_CHECKING, Any, Literal
 import numpy as np
 
 from pca_engine.cache import Key
+from pca_engine.language import N_
 from pca_engine.problems import Message, Notice, UserError
 from pca_engine.settings import Reading
+from pca_engine.tables.source import Format
 
 if TYPE_CHECKING:
     import pandas as pd
 
 Role = Literal["variable", "supplementary", "label", "grouping", "weights", "ignored"]
+SEPARATOR_NAMES = {
+    "comma": N_("separated by commas"),
+    "semicolon": N_("separated by semicolons"),
+    "tab": N_("separated by tabs"),
+    "pipe": N_("separated by vertical bars"),
+    "spaces": N_("separated by spaces"),
+    "aligned": N_("separated by two or more spaces"),
+}
+DECIMAL_NAMES = {"point": N_("decimal point"), "comma": N_("decimal comma")}
 
 
 @dataclass(frozen=True)
@@ -32,12 +43,30 @@ class Categories:
         codes[present] = inverse
         return cls(codes, [repr(value).removesuffix(".0") for value in distinct.tolist()])
 
+    @classmethod
+    def of_texts(cls, texts: Sequence[str]) -> "Categories":
+        levels: dict[str, int] = {}
+        codes = [levels.setdefault(text, len(levels)) if text else -1 for text in texts]
+        return cls(np.array(codes, np.int32), list(levels))
+
     def texts(self, rows: Any = slice(None)) -> list[str]:
         return [self.levels[code] if code >= 0 else "" for code in self.codes[rows].tolist()]
 
     def take(self, rows: Any) -> "Categories":
         """The same levels, so that a group keeps its code and its colour."""
         return Categories(self.codes[rows], self.levels)
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Where the cells were in the file."""
+
+    format: Format = "frame"
+    sheets: tuple[str, ...] = ()
+    head: tuple[str, ...] = ()  # the first lines, as they are
+    fields: tuple[str, ...] = ()  # the name of every field, blank ones included
+    lines: np.ndarray | None = None  # each row's 1-based line
+    ambiguous: tuple[str, ...] = ()  # columns where 1.234 could be read the other way
 
 
 @dataclass(frozen=True)
@@ -55,6 +84,7 @@ class Table:
     skipped: dict[int, Message] = field(default_factory=dict)  # 1-based lines that aren't data
     notices: tuple[Notice, ...] = ()
     reading: Reading = field(default_factory=Reading)  # as worked out: no guess is left open
+    origin: Origin = field(default_factory=Origin)
 
     @property
     def rows(self) -> int:
@@ -64,6 +94,17 @@ class Table:
     def position(self) -> dict[str, int]:
         """Where each numeric column is in `numbers`."""
         return {name: at for at, name in enumerate(self.numeric)}
+
+    def with_role(self, role: Role) -> list[str]:
+        return [name for name, guess in self.roles.items() if guess == role]
+
+    def how_read(self) -> list[Message]:
+        encoding = (self.reading.encoding or "").upper().replace("_", "-")
+        return [
+            Message("{encoding:plain} text", encoding=encoding),
+            Message(SEPARATOR_NAMES[self.reading.separator or "comma"]),
+            Message(DECIMAL_NAMES[self.reading.decimal or "point"]),
+        ]
 
     def require(self, names: Sequence[str]) -> None:
         if unknown := [name for name in names if name not in self.roles]:
