@@ -19,3 +19,9 @@ class Fit:
     scores: np.ndarray | None = None  # only where the fitted rows' scores aren't that projection
     details: dict[str, Any] = field(default_factory=dict)  # what is particular to the method
     notices: tuple[Notice, ...] = ()
+
+    def project(self, prepared: np.ndarray, kept: int) -> tuple[np.ndarray, np.ndarray]:
+        """The scores of prepared rows on the kept components, and what those leave of each cell."""
+        centred, vectors = prepared - self.offset, self.vectors[:, :kept]
+        scores = centred @ vectors
+        return scores, centred - scores @ vectors.T

@@ -13,6 +13,22 @@ _GLANCE = 64
 Guess = tuple[Role, Message]
 
 
+class LeftOut(Notice):
+    """A guess about columns, which no longer holds for any that is used after all."""
+
+    __slots__ = ()
+
+
+def standing_notices(table: Table, used: Collection[str]) -> list[Notice]:
+    notices = []
+    for notice in table.notices:
+        if not isinstance(notice, LeftOut):
+            notices.append(notice)
+        elif names := [name for name in notice.values["names"] if name not in used]:
+            notices.append(Notice(notice.template, why=notice.values["why"], names=names))
+    return notices
+
+
 def with_roles(table: Table, unnamed: Collection[str], has_header: bool = True) -> Table:
     guesses = {name: _of_text(c) for name, c in table.texts.items() if name not in table.position}
     glance = table.numbers[:_GLANCE]
@@ -36,7 +52,7 @@ def with_roles(table: Table, unnamed: Collection[str], has_header: bool = True) 
         if name in table.position or guesses[name][0] == "ignored":
             left_out.setdefault(why.template, []).append(name)
     notices = [
-        Notice("Left out of the fit ({why}): {names}.", why=reasons[group[0]], names=group)
+        LeftOut("Left out of the fit ({why}): {names}.", why=reasons[group[0]], names=group)
         for group in left_out.values()
     ]
     roles: dict[str, Role] = dict.fromkeys(table.names, "variable")

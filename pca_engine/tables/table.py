@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import zip_longest
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
-from pca_engine.cache import Key
+from pca_engine.cache import RESULTS, Key
 from pca_engine.language import N_
+from pca_engine.numerics.describe import describe
 from pca_engine.problems import Message, Notice, UserError
 from pca_engine.settings import Reading
 from pca_engine.tables.source import Format
@@ -116,6 +118,27 @@ class Table:
 
     def column(self, name: str) -> np.ndarray:
         return self.numbers[:, self.position[name]]
+
+    def block(self, rows: np.ndarray, names: Sequence[str]) -> np.ndarray:
+        """Ascending rows of numeric columns; a view, not to be written to, where that is possible."""
+        at = np.array([self.position[name] for name in names], int)
+        if len(at) and np.all(np.diff(at) == 1):
+            columns = self.numbers[:, at[0] : at[-1] + 1]
+            return columns if len(rows) == self.rows else columns[rows]
+        return self.numbers.take(at, 1) if len(rows) == self.rows else self.numbers[np.ix_(rows, at)]
+
+    def labels(self, rows: np.ndarray, column: str | None) -> list[str]:
+        """The rows' entries in `column`, or else their 1-based numbers."""
+        if column in self.texts:
+            names = self.texts[column].texts(rows)
+        else:
+            names = Categories.of_numbers(self.column(column)[rows]).texts() if column else []
+        pairs = zip_longest(names, rows.tolist())
+        return [name or str(row + 1) for name, row in pairs]
+
+    def statistics(self) -> dict[str, np.ndarray]:
+        """Of each numeric column as read, gaps ignored."""
+        return RESULTS.get((*self.key, "statistics"), lambda: describe(self.numbers))
 
     def categories(self, name: str) -> Categories:
         return self.texts[name] if name in self.texts else Categories.of_numbers(self.column(name))
