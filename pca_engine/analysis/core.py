@@ -1,6 +1,8 @@
 """The chain from a table to scores. Each link is computed on first use and cached by itself."""
 
+import time
 from collections.abc import Callable, Hashable, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, Self, TypeVar
 
@@ -27,6 +29,11 @@ from pca_engine.tables.table import Categories, Role, Table
 
 T = TypeVar("T")
 _SCORED_TOGETHER = 4
+
+
+def _timed(make: Callable[[], Fit]) -> Fit:
+    started = time.perf_counter()
+    return replace(make(), seconds=time.perf_counter() - started)
 
 
 class Core:
@@ -112,7 +119,7 @@ class Core:
     @cached_property
     def classical(self) -> Fit:
         leading = max(LEADING, self.settings.retention.components or 0)
-        return RESULTS.get((*self.prepared_key, leading), lambda: classical(self.z, leading))
+        return RESULTS.get((*self.prepared_key, leading), lambda: _timed(lambda: classical(self.z, leading)))
 
     @cached_property
     def parallel(self) -> Parallel:
@@ -140,7 +147,7 @@ class Core:
 
     @cached_property
     def fit(self) -> Fit:
-        return self.classical if self.method == "classical" else RESULTS.get(self.fit_key, self._fit)
+        return self.classical if self.method == "classical" else RESULTS.get(self.fit_key, lambda: _timed(self._fit))
 
     def _fit(self) -> Fit:
         model, components = self.settings.model, min(self._wanted, self.classical.vectors.shape[1])

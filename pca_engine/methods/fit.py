@@ -19,6 +19,7 @@ class Fit:
     scores: np.ndarray | None = None  # only where the fitted rows' scores aren't that projection
     details: dict[str, Any] = field(default_factory=dict)  # what is particular to the method
     notices: tuple[Notice, ...] = ()
+    seconds: float = 0.0
 
     def project(self, prepared: np.ndarray, kept: int) -> tuple[np.ndarray, np.ndarray]:
         """The scores of prepared rows on the kept components, and what those leave of each cell."""
