@@ -17,7 +17,6 @@ T = TypeVar("T")
 Key = tuple[Hashable, ...]
 _PIECE = 16 * MEGABYTE
 _ENTRY_OVERHEAD = 2_000
-_FIGURE_BYTES = 500_000
 
 
 def digest(*parts: Any) -> str:
@@ -39,8 +38,6 @@ def _holdings(value: Any, arrays: dict[int, int]) -> int:
         return 0
     if hasattr(value, "memory_usage"):
         return int(np.sum(value.memory_usage()))
-    if hasattr(value, "to_plotly_json"):
-        return _holdings(value.to_plotly_json(), {}) + _FIGURE_BYTES
     if is_dataclass(value):
         value = vars(value)
     if isinstance(value, dict):

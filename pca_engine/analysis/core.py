@@ -68,8 +68,8 @@ class Core:
 
     def grouping(self, name: str) -> Categories:
         """A column's levels, and the code of each fitted row."""
-        whole = RESULTS.get((*self.table.key, "levels", name), lambda: self.table.categories(name))
-        return whole.take(self.rows)
+        whole = self.table.categories(name)
+        return whole if len(self.rows) == self.table.rows else whole.take(self.rows)
 
     # ---- Preparation
 

@@ -197,6 +197,14 @@ class Analysis(Diagnosed):
         labels = self.labels(self.rows[:most_rows])
         return labelled(values, labels, self.label_column or "row", self.variables)
 
+    @property
+    def reconstructed(self) -> "DataFrame":
+        return self.reconstruction()
+
+    @property
+    def lof(self) -> "DataFrame":
+        return self.by_row(self.local_outlier_factor, ["lof"])
+
     def contrast(self, rows: Sequence[int] | np.ndarray) -> "DataFrame":
         """What sets these 0-based rows of the table apart, the largest effect first."""
         found = groups.effect_sizes(self.z, np.flatnonzero(np.isin(self.rows, rows)))

@@ -7,6 +7,7 @@ import numpy as np
 from pca_engine.methods.fit import Fit
 from pca_engine.numerics import control_limits
 from pca_engine.numerics.scaled import Scaled
+from pca_engine.problems import Message
 
 
 @dataclass(frozen=True)
@@ -30,11 +31,26 @@ class Distances:
     def beyond(self) -> np.ndarray:
         return self.excess > 1
 
+    def worst(self, most: int) -> np.ndarray:
+        """Positions of the rows beyond a limit, the farthest first."""
+        excess = self.excess
+        beyond = np.flatnonzero(excess > 1)
+        return beyond[np.argsort(-excess[beyond], kind="stable")[:most]]
+
     @property
     def expected(self) -> float:
         """How many clean rows would be beyond a limit by chance."""
         tests = (self.limits.t2 is not None) + (self.limits.q is not None)
         return len(self.t2) * (1 - control_limits.LEVEL**tests)
+
+    @property
+    def verdict(self) -> Message:
+        return Message(
+            "Rows beyond a 97.5% limit: {found} of {rows}. About {expected:,.1f} would be by chance.",
+            found=int(self.beyond.sum()),
+            rows=len(self.t2),
+            expected=self.expected,
+        )
 
 
 def t2_of(scores: np.ndarray, eigenvalues: np.ndarray) -> np.ndarray:

@@ -1,7 +1,6 @@
 """Columns from elsewhere: a second file of annotations, or a group of selected rows."""
 
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -94,16 +93,17 @@ def _repeated(counts: Counter[str]) -> list[str]:
     return sorted(label for label, count in counts.items() if count > 1)
 
 
-def with_selection(table: Table, name: str, rows: Sequence[int]) -> Table:
-    """Adds a grouping that is 1 on the given 0-based rows and 0 on the others."""
-    codes = np.zeros(table.rows, np.int32)
-    codes[[row for row in rows if 0 <= row < table.rows]] = 1
-    name = unique_names([*table.names, name])[-1]
-    return replace(
-        table,
-        key=(*table.key, name, digest(codes)),
-        names=(*table.names, name),
-        texts=table.texts | {name: Categories(codes, ["0", "1"])},
-        roles=table.roles | {name: "grouping"},
-        reasons=table.reasons | {name: Message("it is a saved selection")},
-    )
+def with_selections(table: Table, selections: dict[str, list[int]]) -> Table:
+    """Adds, for each name, a grouping that is 1 on the given 1-based rows and 0 on the others."""
+    for wanted, numbers in selections.items():
+        codes = np.isin(np.arange(1, table.rows + 1), numbers).astype(np.int32)
+        name = unique_names([*table.names, wanted])[-1]
+        table = replace(
+            table,
+            key=(*table.key, name, digest(codes)),
+            names=(*table.names, name),
+            texts=table.texts | {name: Categories(codes, ["0", "1"])},
+            roles=table.roles | {name: "grouping"},
+            reasons=table.reasons | {name: Message("it is a saved selection")},
+        )
+    return table

@@ -115,6 +115,7 @@ def _label(table: Table, guesses: dict[str, Guess], identifiers: list[str]) -> s
     texts = [name for name in guesses if name not in table.position]
     early = [n for n in texts if n in table.names[:3] or naming.names_the_rows(n)]
     for name in dict.fromkeys([*early, *identifiers, *texts]):
-        if len(table.categories(name).levels) == table.rows:
+        column = table.texts.get(name)
+        if (len(column.levels) if column else len(np.unique(table.column(name)))) == table.rows:
             return name
     return None

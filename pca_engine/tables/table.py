@@ -141,7 +141,9 @@ class Table:
         return RESULTS.get((*self.key, "statistics"), lambda: describe(self.numbers))
 
     def categories(self, name: str) -> Categories:
-        return self.texts[name] if name in self.texts else Categories.of_numbers(self.column(name))
+        if name in self.texts:
+            return self.texts[name]
+        return RESULTS.get((*self.key, "levels", name), lambda: Categories.of_numbers(self.column(name)))
 
     def frame(self, rows: Any = slice(None), names: Sequence[str] | None = None) -> "pd.DataFrame":
         """The chosen rows and columns, indexed by the 1-based row number."""

@@ -1,0 +1,3 @@
+from pca_workbench.cli import main
+
+raise SystemExit(main())
