@@ -20,7 +20,9 @@ def fashion(rows):
 
     def load(kind, offset):
         files = (FASHION / f"{part}-{kind}-ubyte.gz" for part in ("train", "t10k"))
-        return np.concatenate([np.frombuffer(gzip.decompress(f.read_bytes()), "B", -1, offset) for f in files])
+        return np.concatenate(
+            [np.frombuffer(gzip.decompress(f.read_bytes()), "B", -1, offset) for f in files]
+        )
 
     return load("images-idx3", 16).reshape(-1, 784)[:rows], load("labels-idx1", 8)[:rows]
 
@@ -51,7 +53,9 @@ def csv_file(shape):
     else:
         frame = factor_table(rows, columns)
     if variant == "gaps":
-        frame.iloc[:, :-1] = frame.iloc[:, :-1].mask(np.random.default_rng(2).random((rows, columns)) < 0.05)
+        frame.iloc[:, :-1] = frame.iloc[:, :-1].mask(
+            np.random.default_rng(2).random((rows, columns)) < 0.05
+        )
     if variant == "names":
         frame["group"] = [f"customer {at % 50_000}" for at in range(rows)]
     options = pyarrow.csv.WriteOptions(quoting_style="none", quoting_header="none")

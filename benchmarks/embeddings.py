@@ -38,7 +38,12 @@ def ours(matrix):
     analysis = analyze(matrix, scale="center")
     with listening(lambda _, __, frame: frame is not None and frames.append(time.perf_counter())):
         found = [embed(analysis, method) for method in ("tsne", "umap")]
-    return time.perf_counter() - started, [e.coordinates for e in found], frames[0] - started, [round(e.seconds,2) for e in found]
+    return (
+        time.perf_counter() - started,
+        [e.coordinates for e in found],
+        frames[0] - started,
+        [round(e.seconds, 2) for e in found],
+    )
 
 
 def peers(matrix):
@@ -59,7 +64,9 @@ def main(names):
     for rows in (500, 5_000):
         warm_up = np.random.default_rng(0).normal(size=(rows, 20)).astype("f")
         ours(warm_up), peers(warm_up)
-    print("| set | ours | peers | faster | t-SNE recall (peer) | UMAP recall (peer) | first frame |")
+    print(
+        "| set | ours | peers | faster | t-SNE recall (peer) | UMAP recall (peer) | first frame |"
+    )
     for name in names:
         matrix = SETS[name]().astype("f")
         (mine, found, frame, each), (theirs, reference) = ours(matrix), peers(matrix)

@@ -18,7 +18,14 @@ if TYPE_CHECKING:
     from pca_engine.export.saved import Saved
 
 SHOWN_COMPONENTS = 15
-FURTHER_TABLES = ("kmo", "eigenvalue_intervals", "loading_intervals", "unusual_values", "lof", "reconstructed")
+FURTHER_TABLES = (
+    "kmo",
+    "eigenvalue_intervals",
+    "loading_intervals",
+    "unusual_values",
+    "lof",
+    "reconstructed",
+)
 
 
 def run(options: Namespace) -> str:
@@ -27,7 +34,9 @@ def run(options: Namespace) -> str:
     if options.frozen and not options.settings:
         raise UserError("--frozen needs --settings with the saved analysis that holds the model.")
     if unknown := [name for name in options.also if name not in FURTHER_TABLES]:
-        raise UserError("--also takes {names}, not {unknown}.", names=FURTHER_TABLES, unknown=unknown)
+        raise UserError(
+            "--also takes {names}, not {unknown}.", names=FURTHER_TABLES, unknown=unknown
+        )
     source, saved = Source.of(options.file), None
     notices: list[Notice] = []
     if options.settings:
@@ -61,18 +70,24 @@ def row_filter(text: str) -> RowFilter:
             bounds = [float(end) if end else None for end in (low, high if dots else low)]
             return RowFilter(column or None, None, *bounds)
     except ValueError:
-        raise UserError("{text} is no filter. Write COLUMN=A,B or COLUMN=LOW..HIGH or FIRST..LAST.", text=text) from None
+        raise UserError(
+            "{text} is no filter. Write COLUMN=A,B or COLUMN=LOW..HIGH or FIRST..LAST.", text=text
+        ) from None
     return RowFilter(column, tuple(wanted.split(",")))
 
 
-def _with_files(analysis: Analysis, source: Source, saved: "Saved | None", options: Namespace) -> str:
+def _with_files(
+    analysis: Analysis, source: Source, saved: "Saved | None", options: Namespace
+) -> str:
     from pca_engine.embeddings.request import embed
     from pca_engine.export.bundle import project_files, summary_bytes, write_files
     from pca_engine.export.project import Project
     from pca_engine.export.spreadsheets import csv_bytes
     from pca_engine.figures.view import View
 
-    chosen = {name: value for name in ("clusters", "clustering") if (value := getattr(options, name))}
+    chosen = {
+        name: value for name in ("clusters", "clustering") if (value := getattr(options, name))
+    }
     methods = dict.fromkeys(options.embed or (saved.embeddings if saved and options.out else ()))
     project = Project(
         analysis,
@@ -86,16 +101,29 @@ def _with_files(analysis: Analysis, source: Source, saved: "Saved | None", optio
     )
     if options.out:
         files = project_files(project, options.report, options.xlsx, options.decimal_comma)
-        further = [(f"{name}.csv", csv_bytes(getattr(analysis, name), options.decimal_comma)) for name in options.also]
+        further = [
+            (f"{name}.csv", csv_bytes(getattr(analysis, name), options.decimal_comma))
+            for name in options.also
+        ]
         inputs = filter(None, (options.file, options.annotations, options.project))
         write_files(chain(files, further), options.out, inputs)
     if options.json:
         return summary_bytes(project).decode()
     lines = [text_summary(analysis, options.file.name)]
     if project.new:
-        lines += ["", _("New rows"), *map(str, project.new.notices), project.new.frame().to_string(max_rows=20)]
+        lines += [
+            "",
+            _("New rows"),
+            *map(str, project.new.notices),
+            project.new.frame().to_string(max_rows=20),
+        ]
     for found in project.embeddings:
-        lines += ["", *map(str, found.notices), found.method, found.frame(analysis).to_string(max_rows=6)]
+        lines += [
+            "",
+            *map(str, found.notices),
+            found.method,
+            found.frame(analysis).to_string(max_rows=6),
+        ]
     return "\n".join(lines)
 
 
@@ -107,10 +135,20 @@ def _frozen(saved: "Saved", source: Source, options: Namespace) -> str:
 
     new = saved.project(source)
     if options.out:
-        write_files([("projected.csv", csv_bytes(new.frame(), options.decimal_comma))], options.out, [options.file])
-    notices, outliers = list(map(str, new.notices)), new.labels(new.distances.beyond) if new.distances else []
+        write_files(
+            [("projected.csv", csv_bytes(new.frame(), options.decimal_comma))],
+            options.out,
+            [options.file],
+        )
+    notices, outliers = (
+        list(map(str, new.notices)),
+        new.labels(new.distances.beyond) if new.distances else [],
+    )
     if options.json:
-        return json.dumps({"notices": notices, "rows_used": len(new.rows), "outliers": outliers}, ensure_ascii=False)
+        return json.dumps(
+            {"notices": notices, "rows_used": len(new.rows), "outliers": outliers},
+            ensure_ascii=False,
+        )
     counted = [str(new.distances.verdict)] if new.distances else []
     return "\n".join([*notices, *counted, new.frame().to_string(max_rows=20)])
 
@@ -130,12 +168,19 @@ def text_summary(analysis: Analysis, name: str) -> str:
         "",
         f"{'':6}{_('Eigenvalue'):>14}{_('Share of variance'):>26}{_('Cumulative'):>13}",
     ]
-    shown = zip(eigenvalues[:SHOWN_COMPONENTS], analysis.shares, analysis.shares.cumsum(), strict=False)
+    shown = zip(
+        eigenvalues[:SHOWN_COMPONENTS], analysis.shares, analysis.shares.cumsum(), strict=False
+    )
     for at, (value, share, total) in enumerate(shown):
         cells = number(value, ".5g"), number(share, ".1%"), number(total, ".1%")
         lines.append(f"{analysis.name(at):6}{cells[0]:>14}{cells[1]:>26}{cells[2]:>13}")
     if len(eigenvalues) > SHOWN_COMPONENTS:
-        lines.append(_("Further components: {n}. --json lists them all.", n=len(eigenvalues) - SHOWN_COMPONENTS))
+        lines.append(
+            _(
+                "Further components: {n}. --json lists them all.",
+                n=len(eigenvalues) - SHOWN_COMPONENTS,
+            )
+        )
     text = "\n".join([*lines, "", str(recommendation(analysis.parallel)), str(analysis.headline)])
     # Control characters in a name must not reach the terminal.
     return "".join(c if c.isprintable() or c in "\n\xa0" else " " for c in text)

@@ -31,12 +31,20 @@ def _add_settings(parser: argparse.ArgumentParser) -> None:
                 how = {"choices": get_args(hint)}
             elif get_origin(hint) is tuple:
                 how = {"nargs": "+", "type": get_args(hint)[0], "metavar": "X"}
-            default = "" if entry.default in (None, ()) or hint is bool else f" (default: {entry.default})"
-            group.add_argument(f"--{entry.name.replace('_', '-')}", help=entry.metadata["meaning"] + default, **how)
+            default = (
+                ""
+                if entry.default in (None, ()) or hint is bool
+                else f" (default: {entry.default})"
+            )
+            group.add_argument(
+                f"--{entry.name.replace('_', '-')}", help=entry.metadata["meaning"] + default, **how
+            )
 
 
 def parser() -> argparse.ArgumentParser:
-    top = argparse.ArgumentParser("pca-workbench", description="With no command, serves the dashboard.")
+    top = argparse.ArgumentParser(
+        "pca-workbench", description="With no command, serves the dashboard."
+    )
     top.add_argument("--version", action="version", version=__version__)
     top.add_argument("--port", type=int, help="default: 8501")
     top.add_argument("--address", metavar="HOST", help="default: 127.0.0.1")
@@ -46,20 +54,40 @@ def parser() -> argparse.ArgumentParser:
     add = analyze.add_argument
     add("file", type=Path)
     add("--json", action="store_true", help="print summary.json instead of text")
-    add("--out", type=Path, metavar="DIR", help="write the summary, the saved analysis and the tables")
+    add(
+        "--out",
+        type=Path,
+        metavar="DIR",
+        help="write the summary, the saved analysis and the tables",
+    )
     add("--report", action="store_true", help="with --out: also the report and the scripts")
     add("--xlsx", action="store_true", help="with --out: also the tables as one workbook")
     add("--decimal-comma", action="store_true", help="write CSV with semicolons and decimal commas")
     add("--settings", type=Path, metavar="FILE", help="start from a saved analysis.json")
-    add("--frozen", action="store_true", help="with --settings: project into its model, don't refit")
+    add(
+        "--frozen", action="store_true", help="with --settings: project into its model, don't refit"
+    )
     add("--lang", choices=LANGUAGES, default="en", help="language of messages and the report")
     add("--annotations", type=Path, metavar="FILE", help="a second table, joined by identifier")
     add("--project", type=Path, metavar="FILE", help="new rows to place in the fitted model")
-    add("--embed", nargs="+", choices=("tsne", "umap"), default=[], help="embed the prepared matrix")
-    add("--keep", action="append", metavar="FILTER", help="COLUMN=A,B or COLUMN=LOW..HIGH or FIRST..LAST")
+    add(
+        "--embed", nargs="+", choices=("tsne", "umap"), default=[], help="embed the prepared matrix"
+    )
+    add(
+        "--keep",
+        action="append",
+        metavar="FILTER",
+        help="COLUMN=A,B or COLUMN=LOW..HIGH or FIRST..LAST",
+    )
     add("--clusters", type=int, metavar="K", help="add K clusters of the scores to the output")
     add("--clustering", choices=("kmeans", "ward"), help="default: kmeans")
-    add("--also", nargs="+", default=[], metavar="TABLE", help="with --out: further tables, such as kmo")
+    add(
+        "--also",
+        nargs="+",
+        default=[],
+        metavar="TABLE",
+        help="with --out: further tables, such as kmo",
+    )
     _add_settings(analyze)
     return top
 
@@ -87,7 +115,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
             print(error, file=sys.stderr)
             return 2
         except MemoryError:
-            print(_("There is not enough memory for this table. Keep fewer rows or columns."), file=sys.stderr)
+            print(
+                _("There is not enough memory for this table. Keep fewer rows or columns."),
+                file=sys.stderr,
+            )
             return 2
         except BrokenPipeError:  # as after `| head`
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

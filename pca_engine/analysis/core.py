@@ -119,7 +119,9 @@ class Core:
     @cached_property
     def classical(self) -> Fit:
         leading = max(LEADING, self.settings.retention.components or 0)
-        return RESULTS.get((*self.prepared_key, leading), lambda: _timed(lambda: classical(self.z, leading)))
+        return RESULTS.get(
+            (*self.prepared_key, leading), lambda: _timed(lambda: classical(self.z, leading))
+        )
 
     @cached_property
     def parallel(self) -> Parallel:
@@ -130,7 +132,10 @@ class Core:
 
     @cached_property
     def rules(self) -> dict[str, retention.Rule]:
-        standardised, threshold = self.scaling.scale == "standard", self.settings.retention.threshold
+        standardised, threshold = (
+            self.scaling.scale == "standard",
+            self.settings.retention.threshold,
+        )
         variables = len(self.variables)
         return retention.rules(self.classical, variables, standardised, threshold, self.parallel)
 
@@ -147,7 +152,11 @@ class Core:
 
     @cached_property
     def fit(self) -> Fit:
-        return self.classical if self.method == "classical" else RESULTS.get(self.fit_key, lambda: _timed(self._fit))
+        return (
+            self.classical
+            if self.method == "classical"
+            else RESULTS.get(self.fit_key, lambda: _timed(self._fit))
+        )
 
     def _fit(self) -> Fit:
         model, components = self.settings.model, min(self._wanted, self.classical.vectors.shape[1])
@@ -249,7 +258,9 @@ class Core:
         notices = standing_notices(self.table, set(self.with_role("variable")))
         notices += [*self.cleaned.notices, *self._scaled[1], *self.fit.notices]
         if self.scaling != self.settings.scaling:
-            notices.append(Notice("Robust PCA standardises by the MAD, which outliers can't inflate."))
+            notices.append(
+                Notice("Robust PCA standardises by the MAD, which outliers can't inflate.")
+            )
         if (self.settings.retention.components or 0) > self.kept:
             notices.append(Notice("Only {kept} components exist, so all are kept.", kept=self.kept))
         return notices

@@ -51,7 +51,9 @@ class Diagnosed(Core):
         if rotation == "none":
             return None
         self.require_orthogonal()
-        return self.derived(rotation, lambda: rotate(self.loading_matrix(range(self.kept)), rotation))
+        return self.derived(
+            rotation, lambda: rotate(self.loading_matrix(range(self.kept)), rotation)
+        )
 
     @property
     def intervals(self) -> stability.Intervals:
@@ -77,7 +79,9 @@ class Diagnosed(Core):
 
     def reading(self, component: int, flipped: bool = False) -> Message:
         correlations = self.correlation_matrix([component])[:, 0]
-        return reading(self.name(component), -correlations if flipped else correlations, self.variables)
+        return reading(
+            self.name(component), -correlations if flipped else correlations, self.variables
+        )
 
     @property
     def rotated_readings(self) -> list[Message]:
@@ -115,7 +119,9 @@ class Diagnosed(Core):
         )
 
     def clusters(self, count: int, method: groups.Clustering = "kmeans") -> Categories:
-        codes = self.derived((method, count), lambda: groups.clusters(self.score_matrix, count, method))
+        codes = self.derived(
+            (method, count), lambda: groups.clusters(self.score_matrix, count, method)
+        )
         return Categories(codes, [str(code + 1) for code in range(int(codes.max()) + 1)])
 
     @property
@@ -185,4 +191,6 @@ class Diagnosed(Core):
         if not (numbers := self.settings.rows.supplementary_rows):
             return None
         rows = np.unique(numbers) - 1
-        return self.derived("others", lambda: place(self.model, self.table, rows, self.label_column))
+        return self.derived(
+            "others", lambda: place(self.model, self.table, rows, self.label_column)
+        )

@@ -17,7 +17,9 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 
-def labelled(values: Any, labels: Any, label_name: str, columns: Sequence[str] | None) -> "DataFrame":
+def labelled(
+    values: Any, labels: Any, label_name: str, columns: Sequence[str] | None
+) -> "DataFrame":
     import pandas as pd  # not needed, and so not loaded, for the command's text summary
 
     return pd.DataFrame(values, pd.Index(labels, name=label_name), columns)
@@ -154,7 +156,9 @@ class Analysis(Diagnosed):
     @property
     def loading_intervals(self) -> "DataFrame":
         bounds = self.intervals.loadings
-        names = [f"{name}_{end}" for name in self.names[: bounds.shape[2]] for end in ("low", "high")]
+        names = [
+            f"{name}_{end}" for name in self.names[: bounds.shape[2]] for end in ("low", "high")
+        ]
         return self.by_variable(bounds.transpose(1, 2, 0).reshape(len(self.variables), -1), names)
 
     @property

@@ -21,7 +21,9 @@ def summary(analysis: Analysis) -> dict[str, Any]:
     adequacy: dict[str, Any] = dict.fromkeys(["kmo", "bartlett_chi2", "bartlett_df", "bartlett_p"])
     with suppress(UserError):
         found = analysis.adequacy
-        adequacy = dict(zip(adequacy, [found.kmo, found.chi2, found.freedom, found.p_value], strict=True))
+        adequacy = dict(
+            zip(adequacy, [found.kmo, found.chi2, found.freedom, found.p_value], strict=True)
+        )
     distances = analysis.row_distances if analysis.orthogonal else None
     return {
         "table": {

@@ -37,7 +37,9 @@ def adequacy(z: Scaled, rank: int) -> Adequacy:
 
     rows, variables = z.shape
     if rows <= variables:
-        raise UserError("KMO and Bartlett's test are undefined: they need more rows than variables.")
+        raise UserError(
+            "KMO and Bartlett's test are undefined: they need more rows than variables."
+        )
     singular = UserError(
         "KMO and Bartlett's test are undefined: some variables are exact combinations of others. "
         "Leave out sums, averages and duplicates."

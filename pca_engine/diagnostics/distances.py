@@ -65,7 +65,10 @@ def distances(z: Scaled, fit: Fit, kept: int, classical: bool) -> tuple[Distance
         if fit.scores is not None:
             scores = fit.scores[rows, :kept]
             residual = block - fit.offset - scores @ fit.vectors[:, :kept].T
-        t2[rows], q[rows] = t2_of(scores, fit.eigenvalues), np.einsum("ij,ij->i", residual, residual)
+        t2[rows], q[rows] = (
+            t2_of(scores, fit.eigenvalues),
+            np.einsum("ij,ij->i", residual, residual),
+        )
     complete = kept == len(fit.eigenvalues) and (classical or kept == z.shape[1])
     if complete and fit.scores is None:
         q[:] = 0

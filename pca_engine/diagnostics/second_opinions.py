@@ -61,7 +61,9 @@ def rosner(values: np.ndarray) -> list[tuple[int, int, float, float]]:
         away = np.abs(extremes - mean[:, None]) * alive
         total = squares + middle.shape[1] * mean**2 + np.sum(away**2, axis=1)
         worst = away.argmax(axis=1)
-        statistics[step] = away[each, worst] / np.sqrt(np.maximum(total, 1e-300) / (rows - step - 1))
+        statistics[step] = away[each, worst] / np.sqrt(
+            np.maximum(total, 1e-300) / (rows - step - 1)
+        )
         removed[step], alive[each, worst] = ends[each, worst], False
     left = rows - np.arange(most)
     t = stdtrit(left - 2, 1 - ROSNER_ALPHA / (2 * left))

@@ -44,7 +44,9 @@ class Job:
                 "UMAP is being compiled for this machine. That happens once and takes two or "
                 "three minutes; everything else works meanwhile."
             )
-        if self in (waiting := list(self.lane.waiting)) and (self.lane.running or waiting[0] is not self):
+        if self in (waiting := list(self.lane.waiting)) and (
+            self.lane.running or waiting[0] is not self
+        ):
             return Message("Waiting: number {place} in the queue", place=waiting.index(self) + 1)
         return Message(self.step)
 
@@ -165,7 +167,12 @@ class Queue:
 
     def submit_placement(self, request: Request, prepared: np.ndarray, owner: str) -> Job:
         key = placement_key(request, prepared)
-        return self._add(key, lambda call: RESULTS.get(key, lambda: request.placed(prepared, call)), "umap", owner)
+        return self._add(
+            key,
+            lambda call: RESULTS.get(key, lambda: request.placed(prepared, call)),
+            "umap",
+            owner,
+        )
 
     def _add(self, key: Key, work: Callable[[Call], Any], method: Layout, owner: str) -> Job:
         with self._changed:

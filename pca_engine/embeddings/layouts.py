@@ -19,7 +19,9 @@ FFT_FROM_ROWS = 5_000
 
 def compiled_folder() -> Path:
     """Where numba keeps UMAP's machine code between runs."""
-    default = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "pca-workbench/numba"
+    default = (
+        Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "pca-workbench/numba"
+    )
     return Path(os.environ.setdefault("NUMBA_CACHE_DIR", str(default)))
 
 
@@ -59,7 +61,9 @@ def tsne(graph: Graph, leading: np.ndarray, settings: EmbeddingSettings) -> np.n
 
     index = PrecomputedNeighbors(graph.indices, graph.distances.astype(float))
     affinities = PerplexityBasedNN(knn_index=index, perplexity=settings.perplexity, n_jobs=2)
-    start = np.random.default_rng(settings.seed).normal(0, 1e-6, (len(leading), settings.dimensions))
+    start = np.random.default_rng(settings.seed).normal(
+        0, 1e-6, (len(leading), settings.dimensions)
+    )
     given = leading[:, : settings.dimensions]
     start[:, : given.shape[1]] += 1e-4 * given / given[:, 0].std()
     stages = tsne_stages(len(leading), settings.dimensions)
@@ -103,7 +107,11 @@ def umap(graph: Graph, leading: np.ndarray, settings: EmbeddingSettings) -> np.n
 
 
 def place(
-    graph: Graph, leading: np.ndarray, settings: EmbeddingSettings, matrix: np.ndarray, new: np.ndarray
+    graph: Graph,
+    leading: np.ndarray,
+    settings: EmbeddingSettings,
+    matrix: np.ndarray,
+    new: np.ndarray,
 ) -> np.ndarray:
     """New rows in the same UMAP, which the seed makes repeatable."""
     index, apart = nearest(matrix, new, settings.neighbours, settings.metric)

@@ -44,7 +44,9 @@ def nearest(
     if matrix.shape[1] <= TREE_UP_TO_COLUMNS:
         from scipy.spatial import KDTree
 
-        apart, index = KDTree(matrix).query(queries, count, p=1 if metric == "manhattan" else 2, workers=2)
+        apart, index = KDTree(matrix).query(
+            queries, count, p=1 if metric == "manhattan" else 2, workers=2
+        )
         return index.astype(np.int32), apart.astype(np.float32)
     index, apart = np.empty((len(queries), count), np.int32), np.empty((len(queries), count), "f")
     lengths = np.einsum("ij,ij->i", matrix, matrix)

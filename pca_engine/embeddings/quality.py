@@ -35,7 +35,9 @@ def linear_view(request: Request, method: str) -> Embedding:
     for at in range(min(wanted, analysis.available)):
         points[:, at] = analysis.score(at)[request.chosen]
     shares = analysis.shares[: min(wanted, analysis.available)].tolist()
-    return Embedding(method, request.rows, points, analysis.fit.seconds, {"shares": shares}, analysis.fit.notices)
+    return Embedding(
+        method, request.rows, points, analysis.fit.seconds, {"shares": shares}, analysis.fit.notices
+    )
 
 
 def quality(request: Request, embedding: Embedding, grouping: str | None = None) -> Quality:

@@ -42,7 +42,9 @@ class Embedding:
 
     def frame(self, analysis: Analysis) -> "DataFrame":
         names = [f"D{at + 1}" for at in range(self.coordinates.shape[1])]
-        return labelled(self.coordinates, analysis.labels(self.rows), analysis.label_column or "row", names)
+        return labelled(
+            self.coordinates, analysis.labels(self.rows), analysis.label_column or "row", names
+        )
 
 
 @dataclass(frozen=True)
@@ -66,7 +68,9 @@ class Request:
     def settings(self) -> EmbeddingSettings:
         asked, others = self.analysis.settings.embedding, len(self.chosen) - 1
         perplexity = min(asked.perplexity, max(round(others / 3, 1), 1))
-        return replace(asked, perplexity=perplexity, neighbours=max(min(asked.neighbours, others), 2))
+        return replace(
+            asked, perplexity=perplexity, neighbours=max(min(asked.neighbours, others), 2)
+        )
 
     @property
     def graph_size(self) -> int:
@@ -80,7 +84,12 @@ class Request:
         own = {
             "graph": (),
             "tsne": (settings.dimensions, settings.seed, settings.perplexity),
-            "umap": (settings.dimensions, settings.seed, settings.neighbours, settings.min_distance),
+            "umap": (
+                settings.dimensions,
+                settings.seed,
+                settings.neighbours,
+                settings.min_distance,
+            ),
         }
         return (*matrix, task, self.graph_size, *own[task]) if task in own else (*matrix, task)
 
@@ -100,9 +109,13 @@ class Request:
     def notices(self, method: Layout) -> tuple[Notice, ...]:
         asked, used, found = self.analysis.settings.embedding, self.settings, []
         if method == "tsne" and used.perplexity != asked.perplexity:
-            found.append(Notice("Perplexity was lowered to {n} to suit the rows.", n=used.perplexity))
+            found.append(
+                Notice("Perplexity was lowered to {n} to suit the rows.", n=used.perplexity)
+            )
         if method == "umap" and used.neighbours != asked.neighbours:
-            found.append(Notice("Neighbours were lowered to {n} to suit the rows.", n=used.neighbours))
+            found.append(
+                Notice("Neighbours were lowered to {n} to suit the rows.", n=used.neighbours)
+            )
         if len(self.chosen) < len(self.analysis.rows):
             found.append(Notice("A seeded sample of {rows} rows was embedded.", rows=MOST_ROWS))
         if self.analysis.z.weights is not None:
@@ -155,14 +168,21 @@ class Request:
         if method == "umap":
             return {**layouts.umap_options(settings), **shared}
         stages = layouts.tsne_stages(len(self.chosen), settings.dimensions)
-        return {"perplexity": settings.perplexity, "random_state": settings.seed, **shared, "stages": stages}
+        return {
+            "perplexity": settings.perplexity,
+            "random_state": settings.seed,
+            **shared,
+            "stages": stages,
+        }
 
     def embedding(self, method: Layout, call: Call = directly) -> Embedding:
         def compute() -> Embedding:
             self.check()
             graph, started = self.graph(call), time.perf_counter()
             points = call(getattr(layouts, method), graph, self.leading, self.settings)
-            return Embedding(method, self.rows, points, time.perf_counter() - started, self.parameters(method))
+            return Embedding(
+                method, self.rows, points, time.perf_counter() - started, self.parameters(method)
+            )
 
         return replace(RESULTS.get(self.key(method), compute), notices=self.notices(method))
 

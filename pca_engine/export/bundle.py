@@ -60,7 +60,9 @@ def write_files(files: Files, folder: Path, inputs: Iterable[Path] = ()) -> None
         folder.mkdir(parents=True, exist_ok=True)
         for name, data in files:
             if (folder / name).resolve() in protected:
-                raise UserError("Writing {name} would overwrite your data. Choose another folder.", name=name)
+                raise UserError(
+                    "Writing {name} would overwrite your data. Choose another folder.", name=name
+                )
             (folder / name).write_bytes(data)
     except OSError as error:
         raise UserError(

@@ -18,18 +18,29 @@ def gallery(project: Project) -> dict[str, tuple[str, Callable[[], Figure]]]:
     """File name → a title, and what draws the figure."""
     analysis, view = project.analysis, project.view
     figures: dict[str, tuple[str, Callable[[], Figure]]] = {
-        "biplot": (_("Biplot"), partial(biplot, analysis, view, new=project.new, most=MOST_POINTS, vector=True)),
+        "biplot": (
+            _("Biplot"),
+            partial(biplot, analysis, view, new=project.new, most=MOST_POINTS, vector=True),
+        ),
         "scree": (_("Scree plot"), partial(variance.scree, analysis)),
         "cumulative": (_("Cumulative variance"), partial(variance.cumulative, analysis)),
-        "correlation_circle": (_("Correlation circle"), partial(variables.correlation_circle, analysis, view)),
+        "correlation_circle": (
+            _("Correlation circle"),
+            partial(variables.correlation_circle, analysis, view),
+        ),
         "loadings": (_("Loadings"), partial(variables.loadings_heatmap, analysis, view)),
         "correlations": (_("Correlations"), partial(variables.correlation_heatmap, analysis)),
     }
     if analysis.available >= 3:
         figures["3d"] = _("3D"), partial(space.space_plot, analysis, view)
     if analysis.orthogonal:
-        figures["outliers"] = _("Outliers"), partial(outliers.distance_plot, analysis, view, MOST_POINTS, True)
+        figures["outliers"] = (
+            _("Outliers"),
+            partial(outliers.distance_plot, analysis, view, MOST_POINTS, True),
+        )
     for found in project.embeddings:
-        draw = partial(panels.panel, Request(analysis), found, view, most=MOST_POINTS, vector=True, height=500)
+        draw = partial(
+            panels.panel, Request(analysis), found, view, most=MOST_POINTS, vector=True, height=500
+        )
         figures[found.method] = _(panels.METHOD_NAMES[found.method]), draw
     return figures

@@ -62,7 +62,9 @@ def cell_text(value: float, spec: str) -> str:
 def rules_table(analysis: Analysis) -> pd.DataFrame:
     rules = analysis.rules.values()
     columns = {
-        _("Components"): ["–" if rule.components is None else str(rule.components) for rule in rules],
+        _("Components"): [
+            "–" if rule.components is None else str(rule.components) for rule in rules
+        ],
         _("Reason"): [str(rule.reason) for rule in rules],
     }
     return pd.DataFrame(columns, pd.Index([str(rule.name) for rule in rules], name=_("Rule")))

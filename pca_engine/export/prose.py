@@ -41,7 +41,9 @@ def adequacy_sentence(analysis: Analysis) -> Message:
         verdict=found.verdict,
         chi2=found.chi2,
         freedom=found.freedom,
-        p=Message("< {p}", p=0.001) if found.p_value < 0.001 else Message("= {p:.3f}", p=found.p_value),
+        p=Message("< {p}", p=0.001)
+        if found.p_value < 0.001
+        else Message("= {p:.3f}", p=found.p_value),
     )
 
 
@@ -70,7 +72,13 @@ def methods_paragraph(project: Project) -> list[Message]:
         how = Message("with the column's mean")
         if rank := len(cleaned.imputer.shrinkage):
             how = Message("by regularised iterative PCA of rank {rank}", rank=rank)
-        said.append(Message("Missing values ({share:.1%}) were filled {how}.", share=float(cleaned.gaps.mean()), how=how))
+        said.append(
+            Message(
+                "Missing values ({share:.1%}) were filled {how}.",
+                share=float(cleaned.gaps.mean()),
+                how=how,
+            )
+        )
     if cleaning.top_variables:
         said.append(Message("Only the most variable columns were used."))
     if settings.columns.weights:
@@ -86,7 +94,9 @@ def methods_paragraph(project: Project) -> list[Message]:
         Message(
             "Components above noise, by parallel analysis at the 95th percentile ({how}): {count}. "
             "Components kept: {kept}.",
-            how=Message("{runs} simulations, seed {seed}", runs=analysis.parallel.runs, seed=noise.SEED)
+            how=Message(
+                "{runs} simulations, seed {seed}", runs=analysis.parallel.runs, seed=noise.SEED
+            )
             if analysis.parallel.runs
             else Message("Tracy–Widom limit"),
             count=analysis.parallel.count,
@@ -95,11 +105,25 @@ def methods_paragraph(project: Project) -> list[Message]:
     )
     said.append(analysis.headline)
     if settings.retention.rotation != "none":
-        said.append(Message("The loadings were rotated by {name:plain}, with Kaiser normalisation.", name=settings.retention.rotation))
+        said.append(
+            Message(
+                "The loadings were rotated by {name:plain}, with Kaiser normalisation.",
+                name=settings.retention.rotation,
+            )
+        )
     for found in project.embeddings:
         library = f"{LIBRARIES[found.method]} {version(LIBRARIES[found.method])}"
-        options = ", ".join(f"{name} = {value}" for name, value in found.parameters.items() if name != "stages")
+        options = ", ".join(
+            f"{name} = {value}" for name, value in found.parameters.items() if name != "stages"
+        )
         name = Message(METHOD_NAMES[found.method])
-        said.append(Message("{name} used {library:plain} ({options:plain}).", name=name, library=library, options=options))
+        said.append(
+            Message(
+                "{name} used {library:plain} ({options:plain}).",
+                name=name,
+                library=library,
+                options=options,
+            )
+        )
     versions = f"PCA Workbench {__version__}, NumPy {version('numpy')}, SciPy {version('scipy')}"
     return [*said, Message("Software: {versions:plain}.", versions=versions)]

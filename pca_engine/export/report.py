@@ -49,12 +49,19 @@ class Section:
         head = [headings.heading(key) for key in (part.index.name, *part.columns)]
         rows = list(zip(*columns, strict=True))
         if rows:
-            self.parts.append(("table", {"caption": caption, "head": head, "rows": rows, "numeric": numeric}))
+            self.parts.append(
+                ("table", {"caption": caption, "head": head, "rows": rows, "numeric": numeric})
+            )
 
     def figure(self, project: Project, name: str) -> None:
         title, draw = gallery(project)[name]
         chart = on_paper(draw(), project.view.title if name == "biplot" else "")
-        self.parts.append(("figure", {"name": name, "title": title, "spec": json.loads(chart.to_json(validate=False))}))
+        self.parts.append(
+            (
+                "figure",
+                {"name": name, "title": title, "spec": json.loads(chart.to_json(validate=False))},
+            )
+        )
 
 
 def report_bytes(project: Project) -> bytes:
@@ -111,13 +118,20 @@ def _components(project: Project) -> Section:
     section.itemise([analysis.reading(at, project.view.sign(at) < 0) for at in shown])
     section.say(*analysis.close_components[:3])
     if flipped := [analysis.name(at) for at in shown if project.view.sign(at) < 0]:
-        section.say(_("Flipped in figures and readings, but not in tables: {names:plain}.", names=flipped))
+        section.say(
+            _("Flipped in figures and readings, but not in tables: {names:plain}.", names=flipped)
+        )
     section.figure(project, "correlation_circle")
     loadings = analysis.loadings
-    section.table(_("Loadings, the largest first"), loadings.iloc[strongest(loadings.to_numpy(), MOST_ROWS)])
+    section.table(
+        _("Loadings, the largest first"), loadings.iloc[strongest(loadings.to_numpy(), MOST_ROWS)]
+    )
     if analysis.rotated:
         section.itemise(analysis.rotated_readings[:MOST_COLUMNS])
-        section.table(_("Rotated loadings"), analysis.rotated_loadings.iloc[strongest(analysis.rotated.loadings, MOST_ROWS)])
+        section.table(
+            _("Rotated loadings"),
+            analysis.rotated_loadings.iloc[strongest(analysis.rotated.loadings, MOST_ROWS)],
+        )
     return section
 
 
@@ -130,9 +144,17 @@ def _biplot(project: Project) -> Section:
 
 def _groups(project: Project) -> Section:
     analysis, section = project.analysis, Section(_("Groups and annotations"))
-    section.table(_("η²: the share of each component's variance that lies between groups"), analysis.eta_squared)
-    section.table(_("v-tests: beyond ±2, a group's mean differs from the overall mean"), analysis.category_v_tests)
-    section.table(_("Correlations of the supplementary variables"), analysis.supplementary_correlations)
+    section.table(
+        _("η²: the share of each component's variance that lies between groups"),
+        analysis.eta_squared,
+    )
+    section.table(
+        _("v-tests: beyond ±2, a group's mean differs from the overall mean"),
+        analysis.category_v_tests,
+    )
+    section.table(
+        _("Correlations of the supplementary variables"), analysis.supplementary_correlations
+    )
     return section
 
 
@@ -143,7 +165,9 @@ def _outliers(project: Project) -> Section:
         section.figure(project, "outliers")
         section.table(_("The farthest rows"), headings.odd_rows(analysis, 15))
     if project.new:
-        section.say(*([_("New rows"), "—", project.new.distances.verdict] if project.new.distances else []))
+        section.say(
+            *([_("New rows"), "—", project.new.distances.verdict] if project.new.distances else [])
+        )
         section.table(_("New rows"), project.new.frame())
     return section
 

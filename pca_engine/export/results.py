@@ -33,11 +33,17 @@ def result_tables(project: Project) -> Tables:
     }
     names += [name for group, applies in optional.items() if applies for name in group]
     tables: Tables = {name: partial(getattr, analysis, name) for name in names}
-    for name, placed in (("supplementary_rows", analysis.supplementary), ("projected", project.new)):
+    for name, placed in (
+        ("supplementary_rows", analysis.supplementary),
+        ("projected", project.new),
+    ):
         if placed:
             tables[name] = placed.frame
     tables |= {found.method: partial(found.frame, analysis) for found in project.embeddings}
-    return tables | {"account": partial(account, analysis), "data_with_scores": partial(beside_data, project)}
+    return tables | {
+        "account": partial(account, analysis),
+        "data_with_scores": partial(beside_data, project),
+    }
 
 
 def beside_data(project: Project, rows: Any = slice(None)) -> pd.DataFrame:
@@ -56,17 +62,31 @@ def beside_data(project: Project, rows: Any = slice(None)) -> pd.DataFrame:
         rotated = analysis.rotated_scores
         add(list(rotated.columns), analysis.rows, rotated.to_numpy())
     if view.clusters > 1:
-        add(["cluster"], analysis.rows, analysis.clusters(view.clusters, view.clustering).codes[:, None] + 1)
+        add(
+            ["cluster"],
+            analysis.rows,
+            analysis.clusters(view.clusters, view.clustering).codes[:, None] + 1,
+        )
     for found in project.embeddings:
-        add([f"{found.method}_D{at + 1}" for at in range(found.coordinates.shape[1])], found.rows, found.coordinates)
+        add(
+            [f"{found.method}_D{at + 1}" for at in range(found.coordinates.shape[1])],
+            found.rows,
+            found.coordinates,
+        )
     index_name, *names = unique_names([*table.names, "row", *added])[len(table.names) :]
     frame = table.frame(rows)
-    results = pd.DataFrame({n: column[rows] for n, column in zip(names, added.values(), strict=True)}, frame.index)
+    results = pd.DataFrame(
+        {n: column[rows] for n, column in zip(names, added.values(), strict=True)}, frame.index
+    )
     return pd.concat([frame, results], axis=1).rename_axis(index_name)
 
 
-def scoreboard(request: Request, embeddings: list[Embedding], grouping: str | None) -> tuple[pd.DataFrame, Message]:
-    scores = {_(METHOD_NAMES[found.method]): quality(request, found, grouping) for found in embeddings}
+def scoreboard(
+    request: Request, embeddings: list[Embedding], grouping: str | None
+) -> tuple[pd.DataFrame, Message]:
+    scores = {
+        _(METHOD_NAMES[found.method]): quality(request, found, grouping) for found in embeddings
+    }
     columns = {
         _("Seconds"): [round(found.seconds, 2) for found in embeddings],
         _("Neighbour recall"): [score.recall for score in scores.values()],
@@ -85,4 +105,6 @@ def scored_grouping(project: Project) -> str | None:
 
 def project_scoreboard(project: Project) -> tuple[pd.DataFrame, Message]:
     request = Request(project.analysis)
-    return scoreboard(request, [linear_view(request, "classical"), *project.embeddings], scored_grouping(project))
+    return scoreboard(
+        request, [linear_view(request, "classical"), *project.embeddings], scored_grouping(project)
+    )

@@ -44,9 +44,13 @@ class Saved:
         settings = self.settings.changed(exclude_rows=(), supplementary_rows=())
         if columns.variables is None and not self.settings.cleaning.top_variables:
             settings = settings.changed(variables=self.model.recipe.inputs)
-        notices = [Notice("This is not the file that the analysis was saved with, so it was refitted.")]
+        notices = [
+            Notice("This is not the file that the analysis was saved with, so it was refitted.")
+        ]
         if rows.exclude_rows or rows.supplementary_rows or self.selections:
-            notices.append(Notice("Excluded, supplementary and selected rows were not carried over."))
+            notices.append(
+                Notice("Excluded, supplementary and selected rows were not carried over.")
+            )
         return replace(self, settings=settings, selections={}), notices
 
     def project(self, data: Any) -> Projection:
@@ -77,7 +81,11 @@ def saved_bytes(project: Project) -> bytes:
         "format": FORMAT,
         "version": VERSION,
         "written_by": __version__,
-        "file": {"name": project.name, "digest": analysis.table.key[0], "annotated": project.annotated},
+        "file": {
+            "name": project.name,
+            "digest": analysis.table.key[0],
+            "annotated": project.annotated,
+        },
         "settings": asdict(analysis.settings),
         "read_as": asdict(analysis.table.reading),
         "view": asdict(project.view),
@@ -85,7 +93,9 @@ def saved_bytes(project: Project) -> bytes:
         "embeddings": {found.method: found.parameters for found in project.embeddings},
         "model": _model_as_json(analysis),
     }
-    return json.dumps(document, ensure_ascii=False, allow_nan=False, default=np.ndarray.tolist).encode()
+    return json.dumps(
+        document, ensure_ascii=False, allow_nan=False, default=np.ndarray.tolist
+    ).encode()
 
 
 def load_saved(origin: "bytes | str | os.PathLike[str]") -> Saved:
@@ -127,7 +137,9 @@ def _numbers(values: Any, *shape: int, positive: bool = False) -> np.ndarray:
 
 
 def _model(model: dict[str, Any], settings: Settings) -> FrozenModel:
-    inputs, variables, names = (tuple(map(str, model[key])) for key in ("inputs", "variables", "components"))
+    inputs, variables, names = (
+        tuple(map(str, model[key])) for key in ("inputs", "variables", "components")
+    )
     wide, count, kept = len(inputs), len(variables), len(names)
     eigenvalues = _numbers(model["eigenvalues"], -1, positive=True)
     if not set(variables) <= set(inputs) or not 0 < kept <= len(eigenvalues):
@@ -136,10 +148,19 @@ def _model(model: dict[str, Any], settings: Settings) -> FrozenModel:
     if own := model["imputer"]:
         shrinkage = _numbers(own["shrinkage"], len(own["shrinkage"]), positive=True)
         deviation = _numbers(own["deviation"], wide, positive=True)
-        imputer = Imputer(_numbers(own["mean"], wide), deviation, _numbers(own["vectors"], wide, len(shrinkage)), shrinkage)
+        imputer = Imputer(
+            _numbers(own["mean"], wide),
+            deviation,
+            _numbers(own["vectors"], wide, len(shrinkage)),
+            shrinkage,
+        )
     if own := model["limits"]:
         limits = Limits(*(own[key] and float(own[key]) for key in ("t2", "q")))
     scale = _numbers(model["scale"], count, positive=True)
-    recipe = Recipe(inputs, variables, settings.cleaning, imputer, _numbers(model["center"], count), scale)
+    recipe = Recipe(
+        inputs, variables, settings.cleaning, imputer, _numbers(model["center"], count), scale
+    )
     vectors, offset = _numbers(model["eigenvectors"], count, kept), _numbers(model["offset"], count)
-    return FrozenModel(recipe, Fit(eigenvalues, vectors, float(model["total_variance"]), offset), names, limits)
+    return FrozenModel(
+        recipe, Fit(eigenvalues, vectors, float(model["total_variance"]), offset), names, limits
+    )

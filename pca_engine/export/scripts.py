@@ -13,7 +13,12 @@ from pca_engine.export.spreadsheets import csv_bytes
 from pca_engine.tables.numbers import code_values
 from pca_engine.tables.separators import CHARACTERS
 
-R_ENCODINGS = {"utf_8": "UTF-8-BOM", "cp1252": "CP1252", "utf_16": "UTF-16", "utf_16_le": "UTF-16LE"}
+R_ENCODINGS = {
+    "utf_8": "UTF-8-BOM",
+    "cp1252": "CP1252",
+    "utf_16": "UTF-16",
+    "utf_16_le": "UTF-16LE",
+}
 MOST_LISTED = 300
 _CHECKED_CELLS = 500_000
 
@@ -69,8 +74,14 @@ def _plan(project: Project) -> Plan | None:
         and (cleaned.imputer is None or not len(cleaned.imputer.shrinkage))
         and analysis.scaling.scale != "mad"
     )
-    plain_text = table.origin.format == "text" and not reading.transpose and reading.separator != "aligned"
-    if not (source and short_steps and plain_text) or lines is None or source.data.startswith(b"\x1f\x8b"):
+    plain_text = (
+        table.origin.format == "text" and not reading.transpose and reading.separator != "aligned"
+    )
+    if (
+        not (source and short_steps and plain_text)
+        or lines is None
+        or source.data.startswith(b"\x1f\x8b")
+    ):
         return None
     field = {name: at + 1 for at, name in enumerate(table.origin.fields)}
     if not field.keys() >= set(analysis.variables):
@@ -80,7 +91,9 @@ def _plan(project: Project) -> Plan | None:
     gaps = np.isnan(table.block(others, analysis.variables))
     # The script drops these by itself.
     others = others[~(gaps.all(axis=1) if cleaned.imputer else gaps.any(axis=1))]
-    left_out = sorted(line for line in {*lines[others].tolist(), *table.skipped} if used[0] < line < used[-1])
+    left_out = sorted(
+        line for line in {*lines[others].tolist(), *table.skipped} if used[0] < line < used[-1]
+    )
     encoding, comma = reading.encoding or "utf_8", reading.decimal == "comma"
     codes = code_values(reading.gap_codes) if reading.gap_codes else np.empty(0)
     plan = Plan(
@@ -97,7 +110,9 @@ def _plan(project: Project) -> Plan | None:
         codes[~np.isnan(codes)].tolist(),
         cleaned.imputer is not None,
     )
-    return plan if len(left_out) <= MOST_LISTED and _works(plan, source.data, analysis, used) else None
+    return (
+        plan if len(left_out) <= MOST_LISTED and _works(plan, source.data, analysis, used) else None
+    )
 
 
 def _works(plan: Plan, data: bytes, analysis: Analysis, used: np.ndarray) -> bool:
@@ -109,7 +124,13 @@ def _works(plan: Plan, data: bytes, analysis: Analysis, used: np.ndarray) -> boo
     text = "\n".join(lines[line - 1] for line in used[wanted])
     columns = [field - 1 for field in plan.fields]
     try:
-        cells = pd.read_csv(io.StringIO(text), sep=plan.separator or r"\s+", header=None, dtype=str, skipinitialspace=True)
+        cells = pd.read_csv(
+            io.StringIO(text),
+            sep=plan.separator or r"\s+",
+            header=None,
+            dtype=str,
+            skipinitialspace=True,
+        )
         flat = pd.Series(cells[columns].to_numpy().ravel(), dtype="str")
     except (ValueError, KeyError):
         return False
@@ -117,4 +138,6 @@ def _works(plan: Plan, data: bytes, analysis: Analysis, used: np.ndarray) -> boo
     found = pd.to_numeric(flat, errors="coerce").to_numpy(float, copy=True).reshape(len(cells), -1)
     found[np.isinf(found) | np.isin(found, plan.gap_codes)] = np.nan
     ours = analysis.table.block(analysis.rows[wanted], analysis.variables)
-    return found.shape == ours.shape and np.allclose(found, ours, rtol=1e-12, atol=0, equal_nan=True)
+    return found.shape == ours.shape and np.allclose(
+        found, ours, rtol=1e-12, atol=0, equal_nan=True
+    )

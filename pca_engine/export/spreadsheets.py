@@ -20,7 +20,9 @@ _NUMBER = r"^[+-]?\d+([.,]\d+)?$"
 
 def _inert(cells: pa.Array) -> pa.Array:
     """A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first."""
-    risky = pc.and_not(pc.match_substring_regex(cells, _FORMULA), pc.match_substring_regex(cells, _NUMBER))
+    risky = pc.and_not(
+        pc.match_substring_regex(cells, _FORMULA), pc.match_substring_regex(cells, _NUMBER)
+    )
     return pc.if_else(risky, pc.utf8_replace_slice(cells, 0, 0, "'"), cells)
 
 
@@ -57,7 +59,14 @@ def workbook_bytes(tables: Tables) -> bytes:
             sheet, frame = book.add_worksheet(re.sub(r"\W", "_", name)[:31]), make()
             if not fits_a_sheet(*frame.shape):
                 size = {"rows": frame.shape[0], "columns": frame.shape[1]}
-                sheet.write_string(0, 0, _("This table ({rows} × {columns}) is too large for a sheet. Download it as CSV.", **size))
+                sheet.write_string(
+                    0,
+                    0,
+                    _(
+                        "This table ({rows} × {columns}) is too large for a sheet. Download it as CSV.",
+                        **size,
+                    ),
+                )
                 continue
             sheet.freeze_panes(1, 1)
             sheet.set_column(0, 0, 22)

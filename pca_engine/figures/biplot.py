@@ -60,7 +60,9 @@ class Plane:
         return np.column_stack(self.padded(list(tips[strongest].T))) * factor, names, factor
 
     def place(self, new: Projection) -> list[np.ndarray]:
-        scores = (new.prepared - self.analysis.fit.offset) @ self.analysis.fit.vectors[:, self.components]
+        scores = (new.prepared - self.analysis.fit.offset) @ self.analysis.fit.vectors[
+            :, self.components
+        ]
         return self.padded(list((scores * self.factors).T))
 
 
@@ -88,9 +90,14 @@ def biplot(
     scores = plane.scores
     at = points.drawn(scores, colours, most)
     shown = [column[at] for column in scores]
-    traces = points.point_traces(analysis, at, shown, colours, shape=view.shape, selected=selected, vector=vector)
+    traces = points.point_traces(
+        analysis, at, shown, colours, shape=view.shape, selected=selected, vector=vector
+    )
     traces += _outlines(analysis, view, scores, colours)[0]
-    for extra, name, symbol in ((analysis.supplementary, _("supplementary rows"), "diamond-open"), (new, _("new rows"), "x")):
+    for extra, name, symbol in (
+        (analysis.supplementary, _("supplementary rows"), "diamond-open"),
+        (new, _("new rows"), "x"),
+    ):
         if extra and len(extra.rows):
             traces.append(new_points(extra, plane.place(extra), name, symbol, traces[0]["type"]))
     tips, names, factor = plane.arrows(reach_of(shown))
@@ -103,23 +110,53 @@ def biplot(
             notes += placer.label(everything[index], text, 12, insist=False)
     if names:
         distance = view.biplot == "distance"
-        scale = _("Arrows: eigenvectors × {n}", n=factor) if distance else _("Arrows: loadings × {n}", n=factor)
-        corner = {"x": 1, "y": 0, "xref": "paper", "yref": "paper", "xanchor": "right", "yanchor": "bottom"}
-        notes.append({**corner, "text": scale, "showarrow": False, "font": {"size": 12}, "opacity": 0.75})
+        scale = (
+            _("Arrows: eigenvectors × {n}", n=factor)
+            if distance
+            else _("Arrows: loadings × {n}", n=factor)
+        )
+        corner = {
+            "x": 1,
+            "y": 0,
+            "xref": "paper",
+            "yref": "paper",
+            "xanchor": "right",
+            "yanchor": "bottom",
+        }
+        notes.append(
+            {**corner, "text": scale, "showarrow": False, "font": {"size": 12}, "opacity": 0.75}
+        )
         # Annotations don't count towards the axes' range; these unseen points do.
-        traces.append(line(*(1.2 * tips).T, mode="markers", marker={"opacity": 0}, hoverinfo="skip"))
+        traces.append(
+            line(*(1.2 * tips).T, mode="markers", marker={"opacity": 0}, hoverinfo="skip")
+        )
     layout = equal_axes(*plane.titles)
-    return figure(traces, height, annotations=notes, legend=points.key_layout(colours), dragmode="lasso", **layout)
+    return figure(
+        traces,
+        height,
+        annotations=notes,
+        legend=points.key_layout(colours),
+        dragmode="lasso",
+        **layout,
+    )
 
 
-def new_points(new: Projection, coordinates: list[np.ndarray], name: str, symbol: str = "x", kind: str = "scatter") -> Spec:
+def new_points(
+    new: Projection,
+    coordinates: list[np.ndarray],
+    name: str,
+    symbol: str = "x",
+    kind: str = "scatter",
+) -> Spec:
     at = np.sort(points.drawn(coordinates, None, points.MOST_SVG_POINTS))
     return {
         "type": kind,
         "mode": "markers",
         "x": coordinates[0][at],
         "y": coordinates[1][at],
-        "name": name if len(at) == len(new.rows) else _("{name:plain} ({n} drawn)", name=name, n=len(at)),
+        "name": name
+        if len(at) == len(new.rows)
+        else _("{name:plain} ({n} drawn)", name=name, n=len(at)),
         "showlegend": True,
         "marker": {"symbol": symbol, "size": 9, "color": RED},
         "text": [literal(label) for label in new.labels(at)],
@@ -136,7 +173,11 @@ def _outlines(
     traces, small, weights = [], [], analysis.z.weights
     for code in np.flatnonzero(colours.slots >= 0):
         own = colours.groups.codes == code
-        curve = outline(np.c_[scores[0][own], scores[1][own]], view.outline, None if weights is None else weights[own])
+        curve = outline(
+            np.c_[scores[0][own], scores[1][own]],
+            view.outline,
+            None if weights is None else weights[own],
+        )
         if curve is not None:
             traces.append(line(*curve.T, colour=colours.colour_of(code), hoverinfo="skip"))
         elif own.any():
@@ -148,18 +189,34 @@ def biplot_notes(analysis: Analysis, view: View, most: int = points.MOST_POINTS)
     """What a reader needs to know about this picture."""
     notes = points.sample_note(len(analysis.rows), most)
     if 0 < view.arrows < len(analysis.variables):
-        notes.append(Message("Arrows show the {n} strongest of {all} variables.", n=view.arrows, all=len(analysis.variables)))
+        notes.append(
+            Message(
+                "Arrows show the {n} strongest of {all} variables.",
+                n=view.arrows,
+                all=len(analysis.variables),
+            )
+        )
     colours = points.colouring(analysis, view)
     if colours and colours.slots is not None and (colours.slots < 0).any():
-        notes.append(Message("Only the {n} largest groups have a colour.", n=int(np.sum(colours.slots >= 0))))
+        notes.append(
+            Message("Only the {n} largest groups have a colour.", n=int(np.sum(colours.slots >= 0)))
+        )
     if view.outline != "none":
         curves, small = _outlines(analysis, view, Plane(analysis, view).scores, colours)
         meaning = {
-            "spread": Message("Each ellipse holds about 95% of its group's points, if they are normal."),
-            "mean": Message("Each ellipse is a 95% confidence region for its group's mean, not its spread."),
+            "spread": Message(
+                "Each ellipse holds about 95% of its group's points, if they are normal."
+            ),
+            "mean": Message(
+                "Each ellipse is a 95% confidence region for its group's mean, not its spread."
+            ),
             "hull": Message("Each outline is the convex hull of its group."),
         }
-        notes.append(meaning[view.outline] if curves or small else Message("Colour by a grouping to get outlines."))
+        notes.append(
+            meaning[view.outline]
+            if curves or small
+            else Message("Colour by a grouping to get outlines.")
+        )
         if small:
             notes.append(Message("Too few different rows for an outline: {groups}.", groups=small))
     return notes

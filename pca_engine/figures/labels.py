@@ -31,13 +31,29 @@ class Placer:
                 dx, dy = shifts[free[0]].tolist()
                 place = {"xshift": dx, "yshift": dy, "showarrow": False}
                 if gap > 16:
-                    place = {"ax": dx, "ay": -dy, "arrowwidth": 0.6, "arrowcolor": GREY, "arrowhead": 0}
+                    place = {
+                        "ax": dx,
+                        "ay": -dy,
+                        "arrowwidth": 0.6,
+                        "arrowcolor": GREY,
+                        "arrowhead": 0,
+                    }
                 where = {"x": float(point[0]), "y": float(point[1])}
-                return [{**where, **place, "text": literal(text, _LONGEST), "font": {"size": size}, "borderpad": 0}]
+                return [
+                    {
+                        **where,
+                        **place,
+                        "text": literal(text, _LONGEST),
+                        "font": {"size": size},
+                        "borderpad": 0,
+                    }
+                ]
         return []
 
 
-def arrows(tips: np.ndarray, names: Sequence[str], placer: Placer, colour: str = GREY) -> list[Spec]:
+def arrows(
+    tips: np.ndarray, names: Sequence[str], placer: Placer, colour: str = GREY
+) -> list[Spec]:
     """As annotations, which alone stay on top of WebGL points."""
     from_origin = {"ax": 0, "ay": 0, "axref": "x", "ayref": "y", "text": ""}
     style = {"arrowhead": 2, "arrowwidth": 1.8, "arrowcolor": colour}
@@ -51,4 +67,6 @@ def arrows(tips: np.ndarray, names: Sequence[str], placer: Placer, colour: str =
 def round_factor(limit: float) -> float:
     """The largest of 1, 1.5, 2, 3, 4, 5, 6, 8 times a power of ten that is within the limit."""
     power = 10.0 ** np.floor(np.log10(limit))
-    return float(power * max(step for step in (1, 1.5, 2, 3, 4, 5, 6, 8) if step * power <= limit * 1.001))
+    return float(
+        power * max(step for step in (1, 1.5, 2, 3, 4, 5, 6, 8) if step * power <= limit * 1.001)
+    )

@@ -30,7 +30,9 @@ def _rules(limits: Limits) -> list[Spec]:
     return [rule(limit, across) for limit, across in ((limits.t2, "x"), (limits.q, "y")) if limit]
 
 
-def distance_plot(analysis: Analysis, view: View, most: int = MOST_POINTS, vector: bool = False) -> Figure:
+def distance_plot(
+    analysis: Analysis, view: View, most: int = MOST_POINTS, vector: bool = False
+) -> Figure:
     found, colours = analysis.row_distances, points.colouring(analysis, view)
     at = points.drawn([found.t2, found.q], colours, most)
     traces = points.point_traces(analysis, at, [found.t2[at], found.q[at]], colours, vector=vector)
@@ -40,20 +42,53 @@ def distance_plot(analysis: Analysis, view: View, most: int = MOST_POINTS, vecto
         place = np.array([found.t2[row], found.q[row]])
         if np.all(np.any(np.abs(taken - place) / extent > [0.12, 0.05], axis=1)):
             taken = np.vstack([taken, place])
-            notes.append({"x": place[0], "y": place[1], "text": literal(label, 20), "showarrow": False, "yshift": 14})
-    layout = {"shapes": _rules(found.limits), "annotations": notes, "legend": points.key_layout(colours)}
+            notes.append(
+                {
+                    "x": place[0],
+                    "y": place[1],
+                    "text": literal(label, 20),
+                    "showarrow": False,
+                    "yshift": 14,
+                }
+            )
+    layout = {
+        "shapes": _rules(found.limits),
+        "annotations": notes,
+        "legend": points.key_layout(colours),
+    }
     return figure(traces, 460, **layout, **_axes())
 
 
-def control_chart(distances: Distances, order: np.ndarray, title: str, names: np.ndarray, labels_of: Callable[[np.ndarray], list[str]]) -> Figure:
+def control_chart(
+    distances: Distances,
+    order: np.ndarray,
+    title: str,
+    names: np.ndarray,
+    labels_of: Callable[[np.ndarray], list[str]],
+) -> Figure:
     """T² above Q, against row number or time. `names` holds the rows' positions in their table."""
     at = np.sort(points.drawn([distances.t2, distances.q], None, points.MOST_SVG_POINTS))
     text, traces, shapes = [literal(label) for label in labels_of(at)], [], []
-    for number, values, limit in (("", distances.t2, distances.limits.t2), ("2", distances.q, distances.limits.q)):
+    for number, values, limit in (
+        ("", distances.t2, distances.limits.t2),
+        ("2", distances.q, distances.limits.q),
+    ):
         colours = [RED if limit and value > limit else BLUE for value in values[at]]
-        trace = {"type": "scatter", "mode": "markers", "x": order[at], "y": values[at], "yaxis": f"y{number}"}
-        hover = {"text": text, "customdata": names[at].tolist(), "hovertemplate": "%{text}: %{y:.3g}<extra></extra>"}
-        traces.append(trace | hover | {"marker": {"color": colours, "size": 7}, "showlegend": False})
+        trace = {
+            "type": "scatter",
+            "mode": "markers",
+            "x": order[at],
+            "y": values[at],
+            "yaxis": f"y{number}",
+        }
+        hover = {
+            "text": text,
+            "customdata": names[at].tolist(),
+            "hovertemplate": "%{text}: %{y:.3g}<extra></extra>",
+        }
+        traces.append(
+            trace | hover | {"marker": {"color": colours, "size": 7}, "showlegend": False}
+        )
         shapes += [rule(limit, "y", number)] if limit else []
     return figure(
         traces,
@@ -80,7 +115,9 @@ def new_rows_map(new: Projection) -> Figure:
 
 def cause_bars(prepared_row: np.ndarray, analysis: Analysis) -> tuple[Figure, Figure]:
     t2, q = causes(prepared_row, analysis.fit, analysis.kept)
-    return bars(t2, analysis.variables, _("Part of T²")), bars(q, analysis.variables, _("Part of Q"))
+    return bars(t2, analysis.variables, _("Part of T²")), bars(
+        q, analysis.variables, _("Part of Q")
+    )
 
 
 def main_cause(prepared_row: np.ndarray, label: str, analysis: Analysis, limits: Limits) -> Message:

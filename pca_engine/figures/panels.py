@@ -24,7 +24,10 @@ MOST_POINTS = 5_000
 
 def as_drawn(embedding: Embedding, view: View) -> np.ndarray:
     """PCA's panel is the same way up as the biplot."""
-    flips = [view.sign(at) if embedding.method == "classical" else 1 for at in range(embedding.coordinates.shape[1])]
+    flips = [
+        view.sign(at) if embedding.method == "classical" else 1
+        for at in range(embedding.coordinates.shape[1])
+    ]
     return embedding.coordinates * np.array(flips, np.float32)
 
 
@@ -50,18 +53,32 @@ def panel(
         numbers[chosen] = distortion
         colours = points.Colouring(_("Neighbours lost"), numbers=numbers)
     shown = list(as_drawn(embedding, view)[at].T)
-    traces = points.point_traces(analysis, chosen[at], shown, colours, selected=selected, vector=vector, legend=legend)
+    traces = points.point_traces(
+        analysis, chosen[at], shown, colours, selected=selected, vector=vector, legend=legend
+    )
     traces[0]["marker"] |= {"size": 0.7 * traces[0]["marker"]["size"] + 0.5}
     if distortion is not None:
         traces[0]["marker"] |= {"cmin": 0, "cmax": 1}
-    prefix, shares = "LD" if embedding.method == "lda" else "PC", embedding.parameters.get("shares", [])
+    prefix, shares = (
+        "LD" if embedding.method == "lda" else "PC",
+        embedding.parameters.get("shares", []),
+    )
     titles = [f"{prefix}{at + 1} ({number(share, '.1%')})" for at, share in enumerate(shares)]
     titles += [""] * (len(shown) - len(titles))
-    key = points.key_layout(None) | {"y": 0, "yanchor": "bottom", "yref": "container", "font": {"size": 13}}
+    key = points.key_layout(None) | {
+        "y": 0,
+        "yanchor": "bottom",
+        "yref": "container",
+        "font": {"size": 13},
+    }
     if len(shown) == 3:
         return figure(traces, height, scene=scene(titles), legend=key)
     if new is not None:
-        marks = {"type": traces[0]["type"], "mode": "markers", "marker": {"symbol": "x", "color": RED, "size": 8}}
+        marks = {
+            "type": traces[0]["type"],
+            "mode": "markers",
+            "marker": {"symbol": "x", "color": RED, "size": 8},
+        }
         traces.append(line(*new.T, name=_("new rows"), **marks))
     layout = equal_axes(*titles)
     if not shares:

@@ -14,7 +14,16 @@ from pca_engine.tables.table import Categories
 
 MOST_POINTS = 10_000
 MOST_SVG_POINTS = 2_000
-SYMBOLS = ("circle", "square", "diamond", "cross", "x", "circle-open", "square-open", "diamond-open")
+SYMBOLS = (
+    "circle",
+    "square",
+    "diamond",
+    "cross",
+    "x",
+    "circle-open",
+    "square-open",
+    "diamond-open",
+)
 _KEPT_OF_A_GROUP = 30
 
 
@@ -56,7 +65,9 @@ def colouring(analysis: Analysis, view: View) -> Colouring | None:
 
 def _by_groups(analysis: Analysis, name: str, most: int) -> Colouring:
     """Places come from the whole table, so that a filter never changes a group's colour."""
-    return Colouring(name, analysis.grouping(name), slots=_slots(analysis.table.categories(name), most))
+    return Colouring(
+        name, analysis.grouping(name), slots=_slots(analysis.table.categories(name), most)
+    )
 
 
 def _slots(groups: Categories, most: int) -> np.ndarray:
@@ -68,7 +79,9 @@ def _slots(groups: Categories, most: int) -> np.ndarray:
     return slots
 
 
-def drawn(coordinates: list[np.ndarray], colours: Colouring | None, most: int, among: Any = slice(None)) -> np.ndarray:
+def drawn(
+    coordinates: list[np.ndarray], colours: Colouring | None, most: int, among: Any = slice(None)
+) -> np.ndarray:
     """A seeded sample that keeps extreme points and small groups, in an order that hides no group."""
     count, random = len(coordinates[0]), np.random.default_rng(0)
     if count <= most:
@@ -111,28 +124,49 @@ def point_traces(
     `at` gives the points' positions among the fitted rows; `selected` holds rows of the table.
     """
     rows, solid = analysis.rows[at], len(coordinates) == 3
-    kind = "scatter3d" if solid else "scatter" if vector or len(at) <= MOST_SVG_POINTS else "scattergl"
+    kind = (
+        "scatter3d" if solid else "scatter" if vector or len(at) <= MOST_SVG_POINTS else "scattergl"
+    )
     size = 9 if len(at) <= 400 else 6 if len(at) <= MOST_SVG_POINTS else 4
-    marker: Spec = {"size": size * 0.55 if solid else size, "color": BLUE, "opacity": 0.8, "line": {"width": 0}}
+    marker: Spec = {
+        "size": size * 0.55 if solid else size,
+        "color": BLUE,
+        "opacity": 0.8,
+        "line": {"width": 0},
+    }
     text = [literal(label) for label in analysis.labels(rows)]
     entries: list[tuple[str, str, str]] = []
     if colours and colours.groups and colours.slots is not None:
         codes = colours.groups.codes[at]
         stops = [GREY, *PALETTE]
-        marker |= {"color": (np.r_[colours.slots, -1][codes] + 1).astype(np.uint8), "cmin": 0, "cmax": len(PALETTE)}
+        marker |= {
+            "color": (np.r_[colours.slots, -1][codes] + 1).astype(np.uint8),
+            "cmin": 0,
+            "cmax": len(PALETTE),
+        }
         marker["colorscale"] = [[step / len(PALETTE), stop] for step, stop in enumerate(stops)]
         text = [f"{a} · {literal(b)}" for a, b in zip(text, colours.groups.texts(at), strict=True)]
-        entries += [(name, colours.colour_of(code), "circle") for code, name in _legend(colours, codes)]
+        entries += [
+            (name, colours.colour_of(code), "circle") for code, name in _legend(colours, codes)
+        ]
     elif colours and colours.numbers is not None:
         bar = {"title": {"text": literal(colours.title, 30), "side": "right"}, "thickness": 14}
-        marker |= {"color": colours.numbers[at].astype("f"), "colorscale": "Viridis", "colorbar": bar, "showscale": legend}
+        marker |= {
+            "color": colours.numbers[at].astype("f"),
+            "colorscale": "Viridis",
+            "colorbar": bar,
+            "showscale": legend,
+        }
     if shape in analysis.roles:
         shapes = _by_groups(analysis, shape, len(SYMBOLS) - 1)
         assert shapes.groups and shapes.slots is not None
         slots = np.r_[shapes.slots, -1]
         marker["symbol"] = [SYMBOLS[slot] for slot in slots[shapes.groups.codes[at]].tolist()]
         text = [f"{a} · {literal(b)}" for a, b in zip(text, shapes.groups.texts(at), strict=True)]
-        entries += [(name, GREY, SYMBOLS[slots[code]]) for code, name in _legend(shapes, shapes.groups.codes[at])]
+        entries += [
+            (name, GREY, SYMBOLS[slots[code]])
+            for code, name in _legend(shapes, shapes.groups.codes[at])
+        ]
     if selected is not None and len(selected) and not solid:
         marker["opacity"] = np.where(np.isin(rows, selected), 1, 0.12).astype("f")
     axes = "xyz"[: len(coordinates)]
@@ -178,7 +212,9 @@ def key_layout(colours: Colouring | None) -> Spec:
 
 def inside(points: np.ndarray, polygon: np.ndarray) -> np.ndarray:
     """Flags the points within a lasso, by the even-odd rule."""
-    near = np.flatnonzero(np.all((points >= polygon.min(axis=0)) & (points <= polygon.max(axis=0)), axis=1))
+    near = np.flatnonzero(
+        np.all((points >= polygon.min(axis=0)) & (points <= polygon.max(axis=0)), axis=1)
+    )
     (x, y), odd = points[near].T, np.zeros(len(near), bool)
     for (x0, y0), (x1, y1) in zip(polygon, np.roll(polygon, 1, axis=0), strict=True):
         if y0 != y1:

@@ -16,8 +16,16 @@ MOST_IN_MATRIX = 1_000
 
 
 def scene(titles: list[str], **more: object) -> Spec:
-    style = {"gridcolor": FAINT, "zerolinecolor": GREY, "showbackground": False, "tickfont": {"size": 11}}
-    axes = {f"{name}axis": {"title": {"text": title}, **style} for name, title in zip("xyz", titles, strict=True)}
+    style = {
+        "gridcolor": FAINT,
+        "zerolinecolor": GREY,
+        "showbackground": False,
+        "tickfont": {"size": 11},
+    }
+    axes = {
+        f"{name}axis": {"title": {"text": title}, **style}
+        for name, title in zip("xyz", titles, strict=True)
+    }
     return {**axes, "aspectmode": "data", **more}
 
 
@@ -29,11 +37,27 @@ def space_plot(analysis: Analysis, view: View) -> Figure:
     tips, names, _factor = plane.arrows(reach_of(shown))
     shafts = np.stack([0 * tips, tips, np.full_like(tips, np.nan)], axis=1).reshape(-1, 3)
     common = {"type": "scatter3d", "showlegend": False, "hoverinfo": "skip"}
-    traces.append({**common, **dict(zip("xyz", shafts.T, strict=True)), "mode": "lines", "line": {"color": GREY, "width": 4}})
+    traces.append(
+        {
+            **common,
+            **dict(zip("xyz", shafts.T, strict=True)),
+            "mode": "lines",
+            "line": {"color": GREY, "width": 4},
+        }
+    )
     heads = {"mode": "markers+text", "marker": {"color": GREY, "size": 3, "symbol": "diamond"}}
-    traces.append({**common, **dict(zip("xyz", tips.T, strict=True)), **heads, "text": [literal(n, 24) for n in names]})
+    traces.append(
+        {
+            **common,
+            **dict(zip("xyz", tips.T, strict=True)),
+            **heads,
+            "text": [literal(n, 24) for n in names],
+        }
+    )
     camera = {"eye": {"x": 0.9, "y": -2.0, "z": 1.1}}
-    return figure(traces, 560, scene=scene(plane.titles, camera=camera), legend=points.key_layout(colours))
+    return figure(
+        traces, 560, scene=scene(plane.titles, camera=camera), legend=points.key_layout(colours)
+    )
 
 
 def pair_matrix(analysis: Analysis, view: View, count: int) -> Figure:

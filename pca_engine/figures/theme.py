@@ -40,7 +40,10 @@ def axis(title: str = "", **options: Any) -> Spec:
 def named_axis(names: Any, **options: Any) -> Spec:
     """Ticks at 0, 1, 2… that carry names, which Plotly would otherwise merge or take for numbers."""
     step = 1 + len(names) // 45
-    ticks = {"tickvals": list(range(0, len(names), step)), "ticktext": [literal(n, 28) for n in names[::step]]}
+    ticks = {
+        "tickvals": list(range(0, len(names), step)),
+        "ticktext": [literal(n, 28) for n in names[::step]],
+    }
     return axis(showgrid=False, zeroline=False, **ticks, **options)
 
 
@@ -48,9 +51,23 @@ def equal_axes(x: str, y: str) -> Spec:
     return {"xaxis": axis(x, showgrid=True), "yaxis": axis(y, scaleanchor="x", scaleratio=1)}
 
 
-def line(x: Any, y: Any, name: str = "", colour: str = BLUE, dash: str = "solid", **more: Any) -> Spec:
-    style = {"line": {"color": colour, "dash": dash, "width": 2.5}, "marker": {"color": colour, "size": 8}}
-    return {"type": "scatter", "mode": "lines", "x": x, "y": y, "name": name, "showlegend": bool(name), **style, **more}
+def line(
+    x: Any, y: Any, name: str = "", colour: str = BLUE, dash: str = "solid", **more: Any
+) -> Spec:
+    style = {
+        "line": {"color": colour, "dash": dash, "width": 2.5},
+        "marker": {"color": colour, "size": 8},
+    }
+    return {
+        "type": "scatter",
+        "mode": "lines",
+        "x": x,
+        "y": y,
+        "name": name,
+        "showlegend": bool(name),
+        **style,
+        **more,
+    }
 
 
 def rule(value: float, across: str = "y", number: str = "") -> Spec:
@@ -58,12 +75,23 @@ def rule(value: float, across: str = "y", number: str = "") -> Spec:
     other = "x" if across == "y" else "y"
     ends = {f"{across}0": value, f"{across}1": value, f"{other}0": 0, f"{other}1": 1}
     references = {f"{across}ref": across + number, f"{other}ref": f"{other} domain"}
-    return {"type": "line", "line": {"color": RED, "dash": "dash", "width": 1.5}, **ends, **references}
+    return {
+        "type": "line",
+        "line": {"color": RED, "dash": "dash", "width": 1.5},
+        **ends,
+        **references,
+    }
 
 
 def figure(traces: list[Spec], height: int = 420, frames: Any = None, **layout: Any) -> go.Figure:
     """Plotly's validation takes longer than the analysis; the tests run it instead."""
-    legend = {"orientation": "h", "x": 0, "y": 1.0, "yanchor": "bottom", "font": {"size": FONT_SIZE}}
+    legend = {
+        "orientation": "h",
+        "x": 0,
+        "y": 1.0,
+        "yanchor": "bottom",
+        "font": {"size": FONT_SIZE},
+    }
     full = {
         "template": {"layout": {"hovermode": "closest"}},
         "height": height,
@@ -87,6 +115,11 @@ def on_paper(chart: go.Figure, title: str = "") -> go.Figure:
         "font": {"size": FONT_SIZE, "color": "#222", "family": "Helvetica, Arial, sans-serif"},
     }
     if title:
-        spec["layout"]["title"] = {"text": literal(title, 200), "x": 0.01, "y": 0.98, "yanchor": "top"}
+        spec["layout"]["title"] = {
+            "text": literal(title, 200),
+            "x": 0.01,
+            "y": 0.98,
+            "yanchor": "top",
+        }
         spec["layout"]["margin"] = {**spec["layout"]["margin"], "t": 80}
     return go.Figure(spec, _validate=False)

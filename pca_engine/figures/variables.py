@@ -19,7 +19,11 @@ MOST_BARS = 20
 
 
 def heatmap(
-    values: np.ndarray, rows: Sequence[str], columns: Sequence[str], title: str, reach: float | None = None
+    values: np.ndarray,
+    rows: Sequence[str],
+    columns: Sequence[str],
+    title: str,
+    reach: float | None = None,
 ) -> Figure:
     reach = reach or float(np.nanmax(np.abs(values))) or 1.0
     trace = {
@@ -31,12 +35,16 @@ def heatmap(
         "colorbar": {"title": {"text": title, "side": "right"}, "thickness": 14},
         "xgap": 1,
         "ygap": 1,
-        "texttemplate": ("%{z:.2f}" if 0.1 < reach < 100 else "%{z:.2g}") if len(columns) <= 14 else "",
+        "texttemplate": ("%{z:.2f}" if 0.1 < reach < 100 else "%{z:.2g}")
+        if len(columns) <= 14
+        else "",
         "text": [[f"{literal(row)} · {literal(column)}" for column in columns] for row in rows],
         "hovertemplate": "%{text}: %{z:.3g}<extra></extra>",
     }
     height = int(np.clip(140 + 26 * len(rows), 260, 900))
-    return figure([trace], height, xaxis=named_axis(columns), yaxis=named_axis(rows, autorange="reversed"))
+    return figure(
+        [trace], height, xaxis=named_axis(columns), yaxis=named_axis(rows, autorange="reversed")
+    )
 
 
 def strongest(values: np.ndarray, most: int = MOST_VARIABLES) -> np.ndarray:
@@ -50,7 +58,12 @@ def loadings_heatmap(analysis: Analysis, view: View) -> Figure:
     shown = range(min(analysis.kept, 14))
     loadings = analysis.loading_matrix(shown) * [view.sign(at) for at in shown]
     chosen = strongest(loadings)
-    return heatmap(loadings[chosen], [analysis.variables[at] for at in chosen], analysis.names[:14], _("Loading"))
+    return heatmap(
+        loadings[chosen],
+        [analysis.variables[at] for at in chosen],
+        analysis.names[:14],
+        _("Loading"),
+    )
 
 
 def correlation_heatmap(analysis: Analysis) -> Figure:
@@ -60,14 +73,21 @@ def correlation_heatmap(analysis: Analysis) -> Figure:
 
     def compute() -> np.ndarray:
         deviations = np.sqrt(z.variances[chosen])
-        part = replace(z, values=z.values.take(chosen, 1), center=z.center[chosen], scale=z.scale[chosen] * deviations)
+        part = replace(
+            z,
+            values=z.values.take(chosen, 1),
+            center=z.center[chosen],
+            scale=z.scale[chosen] * deviations,
+        )
         return part.covariance()
 
     names = [analysis.variables[at] for at in chosen]
     return heatmap(analysis.derived("heatmap", compute), names, names, _("Correlation"), 1)
 
 
-def bars(values: np.ndarray, names: Sequence[str], title: str, bounds: np.ndarray | None = None) -> Figure:
+def bars(
+    values: np.ndarray, names: Sequence[str], title: str, bounds: np.ndarray | None = None
+) -> Figure:
     """The largest in size, with intervals if `bounds` gives their two ends."""
     chosen = np.argsort(-np.abs(values), kind="stable")[:MOST_BARS]
     shown = [names[at] for at in chosen]
@@ -88,10 +108,14 @@ def bars(values: np.ndarray, names: Sequence[str], title: str, bounds: np.ndarra
 
 def correlation_circle(analysis: Analysis, view: View) -> Figure:
     plane = Plane(analysis, replace(view, biplot="distance"))
-    tips = np.column_stack(plane.padded(list((analysis.correlation_matrix(plane.components) * plane.factors).T)))
+    tips = np.column_stack(
+        plane.padded(list((analysis.correlation_matrix(plane.components) * plane.factors).T))
+    )
     chosen = np.argsort(-np.hypot(*tips.T), kind="stable")[: max(view.arrows, 15)]
     placer, angle = labels.Placer((2.4, 2.4), (420, 420)), np.linspace(0, 2 * np.pi, 121)
-    notes = labels.arrows(tips[chosen], [analysis.variables[at] for at in chosen], placer, theme.BLUE)
+    notes = labels.arrows(
+        tips[chosen], [analysis.variables[at] for at in chosen], placer, theme.BLUE
+    )
     traces = [line(np.cos(angle), np.sin(angle), colour=theme.FAINT, hoverinfo="skip")]
     if len(rest := np.delete(np.arange(len(tips)), chosen)):
         rest = rest[:: 1 + len(rest) // 2_000]
@@ -100,7 +124,12 @@ def correlation_circle(analysis: Analysis, view: View) -> Figure:
         traces.append(line(*tips[rest].T, name=_("other variables"), **dots, **hover))
     if others := analysis.with_role("supplementary")[:10]:
         scores = np.column_stack(plane.scores[: len(plane.components)])
-        found = np.array([correlations(scores, analysis.table.column(n)[analysis.rows], analysis.z.weights) for n in others])
+        found = np.array(
+            [
+                correlations(scores, analysis.table.column(n)[analysis.rows], analysis.z.weights)
+                for n in others
+            ]
+        )
         ends = np.nan_to_num(np.column_stack(plane.padded(list(found.T))))
         notes += labels.arrows(ends, others, placer, theme.ORANGE)
         traces.append(line([None], [None], _("supplementary"), theme.ORANGE))
@@ -125,7 +154,12 @@ def loading_curves(analysis: Analysis, view: View, positions: np.ndarray) -> Fig
     shown, on_axis = range(min(analysis.kept, 6)), ~np.isnan(positions)
     loadings = analysis.loading_matrix(shown)[on_axis].astype("f")
     traces = [
-        line(positions[on_axis], loadings[:, at] * view.sign(at), axis_title(analysis, at), theme.PALETTE[at])
+        line(
+            positions[on_axis],
+            loadings[:, at] * view.sign(at),
+            axis_title(analysis, at),
+            theme.PALETTE[at],
+        )
         for at in shown
     ]
     return figure(traces, xaxis=axis(_("Variable")), yaxis=axis(_("Loading")))
@@ -134,9 +168,13 @@ def loading_curves(analysis: Analysis, view: View, positions: np.ndarray) -> Fig
 def gap_pattern(gaps: np.ndarray, names: Sequence[str]) -> Figure:
     """Rows in up to 200 bands; the columns that have the most gaps."""
     counts = gaps.sum(axis=0)
-    chosen = np.sort(np.argsort(-counts, kind="stable")[: min(MOST_VARIABLES, np.count_nonzero(counts))])
+    chosen = np.sort(
+        np.argsort(-counts, kind="stable")[: min(MOST_VARIABLES, np.count_nonzero(counts))]
+    )
     starts = np.unique(np.linspace(0, len(gaps), 200, endpoint=False).astype(int))
-    shares = np.add.reduceat(gaps[:, chosen], starts, dtype=np.int32).T / np.diff(np.r_[starts, len(gaps)])
+    shares = np.add.reduceat(gaps[:, chosen], starts, dtype=np.int32).T / np.diff(
+        np.r_[starts, len(gaps)]
+    )
     trace = {
         "type": "heatmap",
         "x": starts + 1,
@@ -145,7 +183,11 @@ def gap_pattern(gaps: np.ndarray, names: Sequence[str]) -> Figure:
         "zmax": 1,
         "ygap": 2,
         "colorscale": [[0, "#E9ECEF"], [1, theme.RED]],
-        "colorbar": {"title": {"text": _("Gaps"), "side": "right"}, "thickness": 14, "tickformat": ".0%"},
+        "colorbar": {
+            "title": {"text": _("Gaps"), "side": "right"},
+            "thickness": 14,
+            "tickformat": ".0%",
+        },
         "hovertemplate": "%{x}: %{z:.0%}<extra></extra>",
     }
     rows = named_axis([names[at] for at in chosen], autorange="reversed")

@@ -11,7 +11,9 @@ SHOWN = 30
 
 
 def _components(count: int) -> Spec:
-    return axis(_("Component"), showgrid=False, zeroline=False, **({"dtick": 1} if count <= 20 else {}))
+    return axis(
+        _("Component"), showgrid=False, zeroline=False, **({"dtick": 1} if count <= 20 else {})
+    )
 
 
 def scree(analysis: Analysis, height: int = 400) -> Figure:
@@ -34,17 +36,28 @@ def scree(analysis: Analysis, height: int = 400) -> Figure:
         parallel = analysis.parallel
         traces.append(line(steps, parallel.limits[: len(steps)], _("noise limit"), ORANGE, "dash"))
         if analysis.cleaned.gaps is not None:
-            traces.append(line(steps, parallel.observed[: len(steps)], _("without the filled values"), GREY))
+            traces.append(
+                line(steps, parallel.observed[: len(steps)], _("without the filled values"), GREY)
+            )
         if analysis.rules["kaiser"].components is not None:
             mean = analysis.fit.total_variance / len(analysis.variables)
-            traces.append(line([0.5, len(steps) + 0.5], [mean, mean], _("Kaiser's rule"), GREY, "dot"))
+            traces.append(
+                line([0.5, len(steps) + 0.5], [mean, mean], _("Kaiser's rule"), GREY, "dot")
+            )
     return figure(traces, height, xaxis=_components(len(steps)), yaxis=axis(_("Eigenvalue")))
 
 
 def cumulative(analysis: Analysis, height: int = 400) -> Figure:
-    reached = np.cumsum(analysis.shares)[: max(SHOWN, (analysis.rules["cumulative"].components or 0) + 5)]
+    reached = np.cumsum(analysis.shares)[
+        : max(SHOWN, (analysis.rules["cumulative"].components or 0) + 5)
+    ]
     mode = "lines+markers" if len(reached) <= 40 else "lines"
-    curve = line(np.arange(1, len(reached) + 1), reached, mode=mode, hovertemplate="%{x}: %{y:.1%}<extra></extra>")
+    curve = line(
+        np.arange(1, len(reached) + 1),
+        reached,
+        mode=mode,
+        hovertemplate="%{x}: %{y:.1%}<extra></extra>",
+    )
     return figure(
         [curve],
         height,
@@ -56,7 +69,9 @@ def cumulative(analysis: Analysis, height: int = 400) -> Figure:
 
 def reconstruction_error(analysis: Analysis) -> Figure:
     errors = analysis.reconstruction_errors()
-    curve = line(np.arange(len(errors)), errors, mode="lines+markers" if len(errors) <= 40 else "lines")
+    curve = line(
+        np.arange(len(errors)), errors, mode="lines+markers" if len(errors) <= 40 else "lines"
+    )
     return figure(
         [curve],
         340,

@@ -27,7 +27,9 @@ def robust(z: Scaled, components: int) -> Fit:
             "Use classical PCA.",
             fewest=FEWEST_ROWS,
         )
-    core = _smallest(_outlyingness(z), min(max(int(COVERAGE * rows), (rows + components + 1) // 2), rows))
+    core = _smallest(
+        _outlyingness(z), min(max(int(COVERAGE * rows), (rows + components + 1) // 2), rows)
+    )
     fit, near = _fit_of(z, core), np.ones(rows, bool)
     for step in range(2):
         report(N_("Fitting robust PCA"), (step + 1) / 3)

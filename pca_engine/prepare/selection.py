@@ -16,7 +16,9 @@ def column_roles(table: Table, columns: Columns) -> dict[str, Role]:
     table.require([*chosen, *columns.supplementary, *columns.groupings, *columns.ignored, *single])
     needed = [*chosen, *([columns.weights] if columns.weights else [])]
     if text := [name for name in needed if name not in table.position]:
-        raise UserError("{names} must be numeric, but holds text. Choose other columns.", names=text)
+        raise UserError(
+            "{names} must be numeric, but holds text. Choose other columns.", names=text
+        )
     roles = dict(table.roles)
     if columns.variables is not None:
         roles |= dict.fromkeys(table.with_role("variable"), "ignored")
@@ -59,7 +61,9 @@ class Ledger:
             gone = [self.variables[at] for at in np.flatnonzero(leaving)]
             self.variables = [self.variables[at] for at in np.flatnonzero(~leaving)]
             self.dropped_columns |= dict.fromkeys(gone, why)
-            self.notices.append(Notice("Left out of the fit ({why}): {names}.", why=why, names=gone))
+            self.notices.append(
+                Notice("Left out of the fit ({why}): {names}.", why=why, names=gone)
+            )
 
     def values(self) -> np.ndarray:
         return self.table.block(self.rows, self.variables)
@@ -103,7 +107,9 @@ def _passes(table: Table, row_filter: RowFilter) -> np.ndarray:
             )
         return np.array([*(level in wanted for level in column.levels), False])[column.codes]
     if name is not None and name not in table.position:
-        raise UserError("{names} must be numeric, but holds text. Choose other columns.", names=name)
+        raise UserError(
+            "{names} must be numeric, but holds text. Choose other columns.", names=name
+        )
     values = np.arange(1, table.rows + 1) if name is None else table.column(name)
     low = -np.inf if row_filter.low is None else row_filter.low
     high = np.inf if row_filter.high is None else row_filter.high
@@ -113,7 +119,9 @@ def _passes(table: Table, row_filter: RowFilter) -> np.ndarray:
 def drop_weightless(ledger: Ledger, name: str) -> None:
     weights = ledger.table.column(name)[ledger.rows]
     if (weights < 0).any():
-        raise UserError("The weights in {name} can't be negative. Choose another column.", name=name)
+        raise UserError(
+            "The weights in {name} can't be negative. Choose another column.", name=name
+        )
     ledger.drop_rows(~(weights > 0), Message("its weight is zero or missing"))
 
 

@@ -157,7 +157,9 @@ def line_notices(skipped: dict[int, Message]) -> list[Notice]:
 def _damage_notices(damaged: dict[int, Message], lines: np.ndarray) -> list[Notice]:
     rows = list(damaged)
     notices = [
-        Notice("Line {line:d} is kept out of the fit: {why}.", line=int(lines[row]), why=damaged[row])
+        Notice(
+            "Line {line:d} is kept out of the fit: {why}.", line=int(lines[row]), why=damaged[row]
+        )
         for row in rows[:_NOTICES_OF_A_KIND]
     ]
     if rest := lines[rows[_NOTICES_OF_A_KIND:]].tolist():

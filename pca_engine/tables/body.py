@@ -40,7 +40,9 @@ def read_body(grid: Grid, layout: Layout, text_fields: np.ndarray, reading: Read
     parts, rows = [], 0
     pool = ThreadPoolExecutor(2)
     try:
-        work = pool.map(lambda make: _part(make(), layout, text_fields, header, reading), grid.blocks)
+        work = pool.map(
+            lambda make: _part(make(), layout, text_fields, header, reading), grid.blocks
+        )
         for part in work:
             span = slice(rows, rows := rows + len(part.lines))
             numbers[span], forms[span] = part.numbers, part.forms
@@ -89,7 +91,9 @@ def _part(
                 skipped[int(block.lines[row])] = Message("the header again")
     strays = []
     if gappy:
-        rows, columns = (at[:STRAYS_KEPT] for at in np.nonzero((forms == Form.WORD) & keep[:, None]))
+        rows, columns = (
+            at[:STRAYS_KEPT] for at in np.nonzero((forms == Form.WORD) & keep[:, None])
+        )
         found = taken(numeric.cells, rows * len(fields) + columns).to_pylist()
         strays = list(zip(block.lines[rows].tolist(), columns.tolist(), found, strict=True))
     last = taken(block.cells, block.starts[1:][keep & (surplus == 0)] - 1)

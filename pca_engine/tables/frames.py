@@ -59,7 +59,9 @@ def frame_grid(data: Any) -> Grid:
     """The same table as cells, for transposing."""
     frame, names = _flat(data)
     rows, columns = frame.shape
-    cells = [pa.concat_arrays([strings([n]), _cells(frame.iloc[:, i])]) for i, n in enumerate(names)]
+    cells = [
+        pa.concat_arrays([strings([n]), _cells(frame.iloc[:, i])]) for i, n in enumerate(names)
+    ]
     whole = Block(pa.concat_arrays(cells), np.full(columns, rows + 1), np.arange(columns))
     block = whole.rearranged(whole.positions(np.arange(rows + 1)).T, np.arange(1, rows + 2))
     return Grid([lambda: block], rows + 1)

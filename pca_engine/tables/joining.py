@@ -18,7 +18,9 @@ def annotate(table: Table, other: Table, by: str | None = None) -> Table:
 
 
 def _identifiers(table: Table) -> list[str]:
-    return [name for name in table.names if table.roles[name] != "variable"][:20] or [table.names[0]]
+    return [name for name in table.names if table.roles[name] != "variable"][:20] or [
+        table.names[0]
+    ]
 
 
 def _matching_columns(table: Table, other: Table, by: str | None) -> tuple[str, str]:
@@ -54,7 +56,9 @@ def _joined(table: Table, other: Table, by: str | None) -> Table:
     match = np.array([usable.get(label, -1) for label in left])
     notices = [
         Notice("No annotation matches {ids}.", ids=sorted(in_left.keys() - in_right.keys())),
-        Notice("No row matches the annotations {ids}.", ids=sorted(in_right.keys() - in_left.keys())),
+        Notice(
+            "No row matches the annotations {ids}.", ids=sorted(in_right.keys() - in_left.keys())
+        ),
         Notice("Repeated in the table, and annotated alike: {ids}.", ids=_repeated(in_left)),
         Notice("Repeated in the annotations, so not used: {ids}.", ids=_repeated(in_right)),
     ]

@@ -126,7 +126,9 @@ def _header_rows(
     candidates = np.flatnonzero(wordy & (filled.sum(axis=1) >= min(2, filled.sum(axis=1).max())))
     full = [row for row in candidates if 2 * filled[row].sum() >= numeric.sum()]
     full = [row for row in full if not note[row]] or [
-        row for row in full if head.block.counts[row] == head.block.counts[min(first, len(note) - 1)]
+        row
+        for row in full
+        if head.block.counts[row] == head.block.counts[min(first, len(note) - 1)]
     ]
     if first < len(forms) - 1 and not any(wide[full]) and _is_header(head, first, numeric):
         line = int(head.block.lines[first])

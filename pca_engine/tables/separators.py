@@ -11,7 +11,9 @@ from pca_engine.settings import Separator
 CHARACTERS: dict[Separator, str] = {"semicolon": ";", "tab": "\t", "pipe": "|", "comma": ","}
 WIDE_GAP = r"[ \t]{2,}|\t"
 DECLARATION = re.compile(rb'"?sep=([,;\t|])"?[,;\t|]*(?=[\r\n])', re.IGNORECASE)
-_NUMBER = re.compile(r"[\s$€£+−-]*[.,]?\d[\d.,]*(?:[ \xa0\u202f]\d{3}[\d.,]*)*(?:[eE].?\d+)?[\s%$€£]*")
+_NUMBER = re.compile(
+    r"[\s$€£+−-]*[.,]?\d[\d.,]*(?:[ \xa0\u202f]\d{3}[\d.,]*)*(?:[eE].?\d+)?[\s%$€£]*"
+)
 _SAMPLED_CELLS = 40
 _CLEARLY_MORE_NUMERIC = 0.25
 

@@ -125,7 +125,9 @@ class Table:
         if len(at) and np.all(np.diff(at) == 1):
             columns = self.numbers[:, at[0] : at[-1] + 1]
             return columns if len(rows) == self.rows else columns[rows]
-        return self.numbers.take(at, 1) if len(rows) == self.rows else self.numbers[np.ix_(rows, at)]
+        return (
+            self.numbers.take(at, 1) if len(rows) == self.rows else self.numbers[np.ix_(rows, at)]
+        )
 
     def labels(self, rows: np.ndarray, column: str | None) -> list[str]:
         """The rows' entries in `column`, or else their 1-based numbers."""
@@ -143,7 +145,9 @@ class Table:
     def categories(self, name: str) -> Categories:
         if name in self.texts:
             return self.texts[name]
-        return RESULTS.get((*self.key, "levels", name), lambda: Categories.of_numbers(self.column(name)))
+        return RESULTS.get(
+            (*self.key, "levels", name), lambda: Categories.of_numbers(self.column(name))
+        )
 
     def frame(self, rows: Any = slice(None), names: Sequence[str] | None = None) -> "pd.DataFrame":
         """The chosen rows and columns, indexed by the 1-based row number."""

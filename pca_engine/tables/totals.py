@@ -26,7 +26,9 @@ def total_rows(body: Body) -> dict[int, str]:
     if not labels:
         unlabelled = last >= 4 and all(not cells[last].as_py() for cells in body.texts[:1])
         large = unlabelled and np.nansum(np.abs(numbers[last])) > np.nansum(np.abs(numbers[0]))
-        return {last: ""} if large and _agree(numbers[last], np.nansum(numbers[:last], 0), 1) else {}
+        return (
+            {last: ""} if large and _agree(numbers[last], np.nansum(numbers[:last], 0), 1) else {}
+        )
     ordinary = np.ones(len(numbers), bool)
     ordinary[list(labels)] = False
     overall = _summaries(numbers[ordinary])
