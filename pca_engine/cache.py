@@ -63,8 +63,9 @@ class Cache:
         self._running: dict[Key, threading.Event] = {}
         self.used = 0
 
-    def __contains__(self, key: Key) -> bool:
-        return key in self._entries
+    def peek(self, key: Key) -> Any:
+        """The result if it is here, else None."""
+        return self._entries.get(key, (None,))[0]
 
     def get(self, key: Key, compute: Callable[[], T]) -> T:
         while True:

@@ -152,6 +152,8 @@ class Diagnosed(Core):
             )
             for code, names in self.gap_code_suspects.items()
         ]
+        if checks.looks_transposed(self.table):
+            found.append(Message("The samples seem to be in columns. If they are, transpose."))
         found += checks.code_like(self.z.values, self.variables)
         variable, row = checks.dominance(self.fit, self.score(0), self.variables)
         if variable and self.scaling.scale != "standard" and self.orthogonal:

@@ -8,11 +8,16 @@ from pca_engine.methods.fit import Fit
 from pca_engine.numerics.scaled import Scaled
 from pca_engine.problems import Message
 from pca_engine.tables.names import words
+from pca_engine.tables.table import Table
 
 GAP_CODES = (-9999, -999, -99, -9, -1, 9, 88, 98, 99, 888, 999, 9999, 99999)
 CATEGORY_WORDS = {
     *("class", "clase", "group", "grupo", "type", "tipo", "label", "target", "category", "sex"),
     *("categoria", "cluster", "batch", "lote", "sexo", "gender", "region", "species", "especie"),
+}
+FEATURE_WORDS = {
+    *("gene", "genes", "gen", "probe", "feature", "variable", "protein", "proteina", "otu"),
+    *("metabolite", "metabolito", "transcript", "wavelength", "wavenumber", "analyte", "taxon"),
 }
 _LOOKED_AT_CELLS = 2_000_000
 _MOST_FINDINGS = 5
@@ -32,6 +37,21 @@ def suspected_gap_codes(values: np.ndarray, names: Sequence[str]) -> dict[int, l
             if distance >= 0.75 * np.ptp(rest) or lone_negative:
                 found.setdefault(int(ends[at]), []).append(names[at])
     return found
+
+
+def looks_transposed(table: Table) -> bool:
+    """Rows named like measurements; or numbered columns, and rows that each have their own level."""
+    names, first = table.with_role("variable")[:200], table.names[0]
+    if table.reading.transpose or len(names) < 3:
+        return False
+    if FEATURE_WORDS.intersection(words(first)):
+        return True
+    numbered = sum(name[-1].isdigit() and name[0].isalpha() for name in names) > 0.8 * len(names)
+    if not numbered or table.roles[first] != "label" or first in table.position:
+        return False
+    values = table.block(np.arange(min(table.rows, 2_000)), names)
+    values = values[~np.isnan(values).any(axis=1)]
+    return len(values) > 2 and bool(values.mean(axis=1).var() > 0.7 * values.var())
 
 
 def code_like(values: np.ndarray, names: Sequence[str]) -> Iterator[Message]:

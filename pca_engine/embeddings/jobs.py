@@ -33,6 +33,7 @@ class Job:
     step: str = N_("Starting")
     done: float = 0.0
     preview: np.ndarray | None = None
+    result: Any = None
     failure: Message | None = None
     cancelled: bool = False
     ended: threading.Event = field(default_factory=threading.Event)
@@ -108,7 +109,7 @@ class Lane:
         assert self.worker
         try:
             with listening(job.listen):
-                job.work(self.worker.call)
+                job.result = job.work(self.worker.call)
         except UserError as error:
             job.failure = error.message
         except Exception as error:
@@ -178,8 +179,8 @@ class Queue:
         with self._changed:
             job = next((job for job in self._jobs() if job.key == key and not job.cancelled), None)
             if job is None:
-                job = Job(key, work, self.lane(method))
-                if key in RESULTS:
+                job = Job(key, work, self.lane(method), result=RESULTS.peek(key))
+                if job.result is not None:
                     job.work = _nothing
                     job.ended.set()
                     return job

@@ -1,5 +1,6 @@
 """Tables as a reader sees them: exports keep their English keys, pages and reports don't."""
 
+import numpy as np
 import pandas as pd
 
 from pca_engine.analysis import Analysis
@@ -42,21 +43,22 @@ def heading(key: object) -> str:
     return _(HEADINGS[str(key)]) if key in HEADINGS else SYMBOLS.get(str(key), str(key))
 
 
-def cell_format(key: object, column: pd.Series) -> str:
+def cell_format(key: object, values: np.ndarray) -> str:
     """One number of decimals down a column, where its sizes allow."""
-    size = column.abs().max()
+    values = values[~np.isnan(values)]
+    size = np.abs(values).max(initial=0)
     if key in PERCENTAGES:
         return ".1%"
-    if size < 1e12 and (column.dropna() % 1 == 0).all():
+    if size < 1e12 and (values % 1 == 0).all():
         return ",.0f" if size >= 1e4 else ".0f"
-    return ".3f" if 0.1 <= size < 100 else ",.1f" if 100 <= size < 1e12 else ".3g"
+    return ".3f" if 0.01 <= size < 100 else ",.1f" if 100 <= size < 1e12 else ".3g"
 
 
 def cell_text(value: float, spec: str) -> str:
     if value != value:
         return ""
     lost = spec.endswith("f") and 0 < abs(value) < 5e-4 and spec != ".3f"
-    return number(value, ".3g" if lost else spec)
+    return number(value, ".3g" if lost else f"z{spec}")
 
 
 def rules_table(analysis: Analysis) -> pd.DataFrame:

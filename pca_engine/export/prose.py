@@ -24,6 +24,12 @@ TRANSFORM_NAMES = {
     "derivative1": N_("first Savitzky-Golay derivative"),
     "derivative2": N_("second Savitzky-Golay derivative"),
 }
+MISSING_NAMES = {
+    "auto": N_("automatic"),
+    "drop": N_("drop incomplete rows"),
+    "mean": N_("fill with the mean"),
+    "iterative": N_("fill by iterative PCA"),
+}
 CONVENTION_NAMES = {
     "r": N_("R (prcomp): n − 1"),
     "factominer": N_("FactoMineR, ade4: n"),

@@ -27,5 +27,5 @@ def _environment() -> Environment:
     return environment
 
 
-def render(name: str, **values: Any) -> bytes:
+def render(name: str, /, **values: Any) -> bytes:
     return _environment().get_template(f"{name}.j2").render(values).encode()

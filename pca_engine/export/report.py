@@ -12,6 +12,7 @@ from pca_engine.analysis.account import account
 from pca_engine.diagnostics.retention import recommendation
 from pca_engine.export import headings, prose
 from pca_engine.export.gallery import MOST_POINTS, gallery
+from pca_engine.export.markup import table_html
 from pca_engine.export.project import Project
 from pca_engine.export.rendering import render
 from pca_engine.export.results import project_scoreboard
@@ -38,20 +39,9 @@ class Section:
             self.parts.append(("items", [str(item) for item in items]))
 
     def table(self, caption: str, frame: pd.DataFrame) -> None:
-        part = frame.iloc[:MOST_ROWS, :MOST_COLUMNS]
-        if part.shape != frame.shape:
-            caption += " " + _("(the first part; the exported table is whole)")
-        columns = [[str(label) for label in part.index]]
-        numeric = [False, *(dtype.kind in "fiu" for dtype in part.dtypes)]
-        for (key, column), is_number in zip(part.items(), numeric[1:], strict=True):
-            spec = headings.cell_format(key, column) if is_number else ""
-            columns.append([headings.cell_text(v, spec) if is_number else str(v) for v in column])
-        head = [headings.heading(key) for key in (part.index.name, *part.columns)]
-        rows = list(zip(*columns, strict=True))
-        if rows:
-            self.parts.append(
-                ("table", {"caption": caption, "head": head, "rows": rows, "numeric": numeric})
-            )
+        if len(frame):
+            html = table_html(frame, caption, rows=MOST_ROWS, columns=MOST_COLUMNS)
+            self.parts.append(("table", html))
 
     def figure(self, project: Project, name: str) -> None:
         title, draw = gallery(project)[name]

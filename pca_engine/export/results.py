@@ -7,12 +7,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pca_engine.analysis import Analysis
 from pca_engine.analysis.account import account
 from pca_engine.embeddings.quality import linear_view, quality, verdict
 from pca_engine.embeddings.request import Embedding, Request
 from pca_engine.export.project import Project
 from pca_engine.figures.panels import METHOD_NAMES
 from pca_engine.figures.points import colour_column
+from pca_engine.figures.view import View
 from pca_engine.language import _
 from pca_engine.problems import Message
 from pca_engine.tables.names import unique_names
@@ -98,13 +100,15 @@ def scoreboard(
     return pd.DataFrame(columns, pd.Index(list(scores), name=_("Method"))).round(3), verdict(scores)
 
 
-def scored_grouping(project: Project) -> str | None:
-    name = colour_column(project.analysis, project.view)
-    return name if name in project.analysis.usable_groupings else None
+def scored_grouping(analysis: Analysis, view: View) -> str | None:
+    name = colour_column(analysis, view)
+    return name if name in analysis.usable_groupings else None
 
 
 def project_scoreboard(project: Project) -> tuple[pd.DataFrame, Message]:
     request = Request(project.analysis)
     return scoreboard(
-        request, [linear_view(request, "classical"), *project.embeddings], scored_grouping(project)
+        request,
+        [linear_view(request, "classical"), *project.embeddings],
+        scored_grouping(project.analysis, project.view),
     )

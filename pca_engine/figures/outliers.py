@@ -17,6 +17,8 @@ from pca_engine.language import _
 from pca_engine.problems import Message
 
 MOST_POINTS = 5_000
+MOST_IN_ORDER = 1_500
+Labels = Callable[[np.ndarray], list[str]]
 
 
 def _axes() -> Spec:
@@ -59,15 +61,25 @@ def distance_plot(
     return figure(traces, 460, **layout, **_axes())
 
 
+def order_by(analysis: Analysis, name: str) -> np.ndarray:
+    """Each fitted row's place along a control chart: its number, or its entry in a column."""
+    if not name:
+        return analysis.rows + 1
+    if name in analysis.table.position:
+        return analysis.table.column(name)[analysis.rows]
+    column = analysis.grouping(name)
+    return np.array([*map(literal, column.levels), ""], object)[column.codes]
+
+
 def control_chart(
     distances: Distances,
     order: np.ndarray,
     title: str,
     names: np.ndarray,
-    labels_of: Callable[[np.ndarray], list[str]],
+    labels_of: Labels,
 ) -> Figure:
     """T² above Q, against row number or time. `names` holds the rows' positions in their table."""
-    at = np.sort(points.drawn([distances.t2, distances.q], None, points.MOST_SVG_POINTS))
+    at = np.sort(points.drawn([distances.t2, distances.q], None, MOST_IN_ORDER))
     text, traces, shapes = [literal(label) for label in labels_of(at)], [], []
     for number, values, limit in (
         ("", distances.t2, distances.limits.t2),
@@ -113,17 +125,22 @@ def new_rows_map(new: Projection) -> Figure:
     return figure([new_points(new, columns, _("new rows"))], 440, **axes)
 
 
-def cause_bars(prepared_row: np.ndarray, analysis: Analysis) -> tuple[Figure, Figure]:
+def _larger_cause(
+    prepared_row: np.ndarray, analysis: Analysis, limits: Limits
+) -> tuple[np.ndarray, bool]:
+    """Each variable's part of the distance that is farther past its limit, and whether that is Q."""
     t2, q = causes(prepared_row, analysis.fit, analysis.kept)
-    return bars(t2, analysis.variables, _("Part of T²")), bars(
-        q, analysis.variables, _("Part of Q")
-    )
+    by_q = bool(q.sum() / (limits.q or np.inf) > t2.sum() / (limits.t2 or np.inf))
+    return (q if by_q else t2), by_q
+
+
+def cause_bars(prepared_row: np.ndarray, analysis: Analysis, limits: Limits) -> Figure:
+    parts, by_q = _larger_cause(prepared_row, analysis, limits)
+    return bars(parts, analysis.variables, _("Part of Q") if by_q else _("Part of T²"), most=8)
 
 
 def main_cause(prepared_row: np.ndarray, label: str, analysis: Analysis, limits: Limits) -> Message:
-    t2, q = causes(prepared_row, analysis.fit, analysis.kept)
-    by_q = q.sum() / (limits.q or np.inf) > t2.sum() / (limits.t2 or np.inf)
-    parts = q if by_q else t2
+    parts, by_q = _larger_cause(prepared_row, analysis, limits)
     return Message(
         "Row {label}: {name} makes {share:.0%} of its {distance}.",
         label=label,

@@ -86,10 +86,14 @@ def correlation_heatmap(analysis: Analysis) -> Figure:
 
 
 def bars(
-    values: np.ndarray, names: Sequence[str], title: str, bounds: np.ndarray | None = None
+    values: np.ndarray,
+    names: Sequence[str],
+    title: str,
+    bounds: np.ndarray | None = None,
+    most: int = MOST_BARS,
 ) -> Figure:
     """The largest in size, with intervals if `bounds` gives their two ends."""
-    chosen = np.argsort(-np.abs(values), kind="stable")[:MOST_BARS]
+    chosen = np.argsort(-np.abs(values), kind="stable")[:most]
     shown = [names[at] for at in chosen]
     trace = {
         "type": "bar",

@@ -1,6 +1,8 @@
 """Which columns and rows the settings ask for."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from fnmatch import fnmatchcase
 
 import numpy as np
 
@@ -33,6 +35,34 @@ def column_roles(table: Table, columns: Columns) -> dict[str, Role]:
     if columns.weights:
         roles[columns.weights] = "weights"
     return roles
+
+
+def giving_role(table: Table, columns: Columns, role: Role, names: Sequence[str]) -> Columns:
+    """Exactly `names` get the role. A column that loses it goes back to its guess, or is ignored."""
+    guesses, roles = table.roles, column_roles(table, columns)
+    for name in [name for name, own in roles.items() if own == role]:
+        roles[name] = guesses[name] if guesses[name] not in (role, "label") else "ignored"
+    roles |= dict.fromkeys(names, role)
+
+    def moved_to(wanted: Role) -> tuple[str, ...]:
+        return tuple(name for name, own in roles.items() if own == wanted != guesses[name])
+
+    variables = tuple(name for name, own in roles.items() if own == "variable")
+    return Columns(
+        None if list(variables) == table.with_role("variable") else variables,
+        moved_to("supplementary"),
+        moved_to("grouping"),
+        tuple(name for name in moved_to("ignored") if guesses[name] != "variable"),
+        next(iter(moved_to("label")), None),
+        next(iter(moved_to("weights")), None),
+    )
+
+
+def matching(names: Sequence[str], pattern: str) -> list[str]:
+    """Case is ignored; * and ? are wildcards, and without them any part of a name may match."""
+    pattern = pattern.casefold().replace("[", "[[]")
+    wanted = pattern if {"*", "?"} & set(pattern) else f"*{pattern}*"
+    return [name for name in names if fnmatchcase(name.casefold(), wanted)]
 
 
 @dataclass

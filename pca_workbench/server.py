@@ -1,0 +1,102 @@
+"""The server's life: start, warm up, release those who left, stop."""
+
+import asyncio
+import gc
+import logging
+import os
+import sys
+import threading
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from pca_engine.limits import MEGABYTE, limit
+
+_PACKAGE = Path(__file__).parent
+# Where app.py and the pages are: inside the package once installed, beside it in a checkout.
+SITE = _PACKAGE / "site" if (_PACKAGE / "site").is_dir() else _PACKAGE.parent
+BUDGET_SHARE = 0.8
+WORKERS_START_AFTER = 3  # seconds, so that the first page has the cores to itself
+_CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
+
+_loaded = threading.Event()
+
+
+def serve(address: str | None, port: int | None) -> int:
+    from streamlit.web.cli import main as streamlit
+
+    flags = {"address": address, "port": port, "maxUploadSize": limit("PCA_MAX_FILE_MB")}
+    given = [f"--server.{name}={value}" for name, value in flags.items() if value is not None]
+    return streamlit(["run", str(SITE / "app.py"), *given], "pca-workbench")
+
+
+def _load() -> None:
+    """Imports while the browser fetches its own scripts."""
+    try:
+        from pca_workbench import shell
+
+        shell.warm_up()
+        gc.freeze()
+    finally:
+        _loaded.set()
+
+
+def main() -> None:
+    _loaded.wait()
+    from pca_workbench.shell import show_page
+
+    show_page()
+
+
+def apologise(_error: Exception) -> bool:
+    """Streamlit has logged the cause; the browser gets no part of it."""
+    from pca_workbench.shell import show_apology
+
+    show_apology()
+    return True
+
+
+def _memory_available() -> int:
+    import psutil
+
+    sizes = [psutil.virtual_memory().total]
+    for path in _CONTAINER_LIMITS:
+        with suppress(OSError, ValueError):
+            sizes.append(int(Path(path).read_text()))
+    return min(sizes)
+
+
+async def _keep_house() -> None:
+    await asyncio.to_thread(_loaded.wait)
+    await asyncio.sleep(WORKERS_START_AFTER)
+    from pca_engine.embeddings.jobs import QUEUE
+    from pca_workbench.departures import release_departed
+
+    QUEUE.lane("tsne")
+    QUEUE.lane("umap")
+    while True:
+        await asyncio.sleep(1)
+        release_departed()
+
+
+@asynccontextmanager
+async def lifespan(_app: Any) -> AsyncIterator[None]:
+    from streamlit import get_option
+
+    threading.Thread(target=_load, daemon=True).start()
+    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
+    logging.getLogger("pca_engine").setLevel(logging.INFO)
+    if not os.environ.get("PCA_MEMORY_MB"):
+        os.environ["PCA_MEMORY_MB"] = str(int(BUDGET_SHARE * _memory_available() / MEGABYTE))
+    address, port, path = (get_option(f"server.{n}") for n in ("address", "port", "baseUrlPath"))
+    print(f"PCA Workbench: http://{address}:{port}/{path.strip('/')}", file=sys.stderr, flush=True)
+    housekeeping = asyncio.create_task(_keep_house())
+    try:
+        yield
+    finally:
+        housekeeping.cancel()
+        _loaded.wait()
+        from pca_engine.embeddings.jobs import QUEUE
+
+        QUEUE.stop()
