@@ -77,7 +77,7 @@ with picture:
     figure = biplot(analysis, view, selected=space.selected, new=space.new, tool=tool)
     selectable(figure, "biplot", lambda: (analysis.rows, np.column_stack(plane.scores)))
     display.note(*biplot_notes(analysis, view))
+    display.bullets(analysis.reading(at, view.sign(at) < 0) for at in plane.components)
 
 selection_panel()
-display.bullets(analysis.reading(at, view.sign(at) < 0) for at in plane.components)
 display.fold(_("Loadings"), loadings)

@@ -63,7 +63,7 @@ def other_ways() -> None:
 def statistics() -> None:
     table = space.table
     frame = pd.DataFrame(table.statistics(), pd.Index(table.numeric, name="variable"))
-    display.table(frame, _("Numeric columns, as read"), rows=300)
+    display.table(frame, _("Numeric columns, as read"), rows=300, spec=".6g")
 
 
 def whole_account() -> None:
@@ -136,7 +136,7 @@ try:
             _("Show the biplot"), "show-biplot", type="primary", icon=":material/arrow_forward:"
         ):
             st.switch_page(page_file("biplot"))
-        display.chart(scree(analysis, 240), "scree")
+        display.chart(scree(analysis, 240, limits=False), "scree")
     with st.container():
         display.bullets(analysis.notices[:20], st.info)
         ambiguous_columns()

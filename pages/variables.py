@@ -105,7 +105,7 @@ with side:
 with picture:
     try:
         heatmap = variables.correlation_heatmap(analysis)
-        display.lead(Message("Correlated variables are what PCA can summarise."), analysis.headline)
+        display.lead(variables.closest_pair(analysis))
         display.chart(heatmap, "correlations")
         if len(analysis.variables) > variables.MOST_VARIABLES:
             display.note(

@@ -38,6 +38,8 @@ def _holdings(value: Any, arrays: dict[int, int]) -> int:
         return 0
     if hasattr(value, "memory_usage"):
         return int(np.sum(value.memory_usage()))
+    if hasattr(value, "to_plotly_json"):
+        value = value.to_plotly_json()
     if is_dataclass(value):
         value = vars(value)
     if isinstance(value, dict):

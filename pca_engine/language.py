@@ -93,7 +93,9 @@ class Wording(string.Formatter):
         return self._listed(value, format_spec)
 
     def _listed(self, items: Sequence[Any], spec: str) -> str:
-        shown = ", ".join(self.format_field(item, spec) for item in items[: self.most])
+        fractions = spec.endswith("f") and number_marks()[0] == ","
+        comma = "; " if fractions else ", "
+        shown = comma.join(self.format_field(item, spec) for item in items[: self.most])
         rest = len(items) - self.most
         return _("{items:plain} and {rest} more", items=shown, rest=rest) if rest > 0 else shown
 

@@ -86,7 +86,7 @@ def some_of(
     **options: Any,
 ) -> list[Any]:
     offered = list(dict.fromkeys([*choices[:MOST_OPTIONS], *value]))
-    options = {"placeholder": _("None"), "select_all": False} | options
+    options = {"placeholder": _("None"), "select_all": False, "wrap": True} | options
     return bound(st.multiselect, name, label, offered, value=list(value), store=store, **options)
 
 

@@ -15,7 +15,7 @@ from pca_workbench.workspace import State, Workspace
 
 _RECORDS = [View, *(type(stage) for stage in vars(DEFAULTS).values())]
 _HINTS = {entry.name: without_none(entry.type) for kind in _RECORDS for entry in fields(kind)}
-LINKED_CHOICES = ("lesson", "on", "section")
+LINKED_CHOICES = ("lesson", "on")
 
 
 def _parsed(name: str, text: str) -> Any:

@@ -57,7 +57,7 @@ def cell_format(key: object, values: np.ndarray) -> str:
 def cell_text(value: float, spec: str) -> str:
     if value != value:
         return ""
-    lost = spec.endswith("f") and 0 < abs(value) < 5e-4 and spec != ".3f"
+    lost = spec == ",.1f" and 0 < abs(value) < 1
     return number(value, ".3g" if lost else f"z{spec}")
 
 

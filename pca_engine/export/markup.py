@@ -17,6 +17,7 @@ def table_html(
     rows: int = 25,
     columns: int = 8,
     data: bool = False,
+    spec: str = "",
     dim_below: float = 0,
 ) -> str:
     """`data` marks the user's own columns, whose names and digits are shown as they are."""
@@ -37,11 +38,11 @@ def table_html(
             cells.append([f"<td>{_text(value)}</td>" for value in column.tolist()])
             continue
         values = column.to_numpy(float)
-        spec = ".9g" if data else cell_format(key, values)
+        digits = spec or (".9g" if data else cell_format(key, values))
         head.append(f'<th class="number">{name}</th>')
         cells.append(
             [
-                f'<td class="number{" dim" * (abs(v) < dim_below)}">{cell_text(v, spec)}</td>'
+                f'<td class="number{" dim" if abs(v) < dim_below else ""}">{cell_text(v, digits)}</td>'
                 for v in values.tolist()
             ]
         )

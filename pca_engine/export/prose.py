@@ -98,8 +98,9 @@ def methods_paragraph(project: Project) -> list[Message]:
     )
     said.append(
         Message(
-            "Components above noise, by parallel analysis at the 95th percentile ({how}): {count}. "
-            "Components kept: {kept}.",
+            "Parallel analysis at the 95th percentile ({how}) put the number of components above "
+            "noise at {count}, and the number kept was {kept}, with {share:.1%} of the variance.",
+            share=float(analysis.shares[: analysis.kept].sum()),
             how=Message(
                 "{runs} simulations, seed {seed}", runs=analysis.parallel.runs, seed=noise.SEED
             )
@@ -109,7 +110,6 @@ def methods_paragraph(project: Project) -> list[Message]:
             kept=analysis.kept,
         )
     )
-    said.append(analysis.headline)
     if settings.retention.rotation != "none":
         said.append(
             Message(

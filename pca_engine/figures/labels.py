@@ -13,9 +13,12 @@ _TURNS = (0, 0.6, -0.6, 1.2, -1.2, 1.9, -1.9, np.pi)
 class Placer:
     """Works in pixels, for a plot of about the given size; a larger plot only adds room."""
 
-    def __init__(self, span: Sequence[float], size: tuple[int, int] = (640, 400)) -> None:
+    def __init__(
+        self, span: Sequence[float], size: tuple[int, int] = (640, 400), reach: float = np.inf
+    ) -> None:
         self.scale = min(pixels / (extent or 1) for pixels, extent in zip(size, span, strict=True))
         self.boxes = np.empty((0, 4))
+        self.reach = reach  # how far to either side of the origin a label may end
 
     def label(self, point: np.ndarray, text: str, size: int, insist: bool) -> list[Spec]:
         """Beside the point and away from the origin if there is room; `insist` looks farther."""
@@ -26,7 +29,8 @@ class Placer:
             shifts = ways * gap + half * np.clip(1.6 * ways, -1, 1)
             centres = point * self.scale + shifts
             apart = np.abs(centres[:, None] - self.boxes[:, :2]) >= half + self.boxes[:, 2:]
-            if len(free := np.flatnonzero(apart.any(axis=2).all(axis=1))):
+            within = np.abs(centres[:, 0]) + half[0] <= self.reach
+            if len(free := np.flatnonzero(apart.any(axis=2).all(axis=1) & within)):
                 self.boxes = np.vstack([self.boxes, np.r_[centres[free[0]], half]])
                 dx, dy = shifts[free[0]].tolist()
                 place = {"xshift": dx, "yshift": dy, "showarrow": False}
@@ -60,7 +64,7 @@ def arrows(
     drawn = [{"x": x, "y": y, **from_origin, **style} for x, y in tips.tolist()]
     for tip, name in zip(tips, names, strict=True):
         for label in placer.label(tip, name, 14, insist=True):
-            drawn.append(label | {"font": {"size": 14, "weight": 600}})
+            drawn.append(label | {"font": {"size": 14, "weight": 600, "shadow": "auto"}})
     return drawn
 
 

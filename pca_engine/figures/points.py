@@ -129,7 +129,7 @@ def point_traces(
     )
     size = 9 if len(at) <= 400 else 6 if len(at) <= MOST_SVG_POINTS else 4
     marker: Spec = {
-        "size": size * 0.55 if solid else size,
+        "size": size * 0.42 + 0.5 if solid else size,
         "color": BLUE,
         "opacity": 0.8,
         "line": {"width": 0},

@@ -34,7 +34,7 @@ def space_plot(analysis: Analysis, view: View) -> Figure:
     at = points.drawn(scores := plane.scores, colours, MOST_POINTS)
     shown = [column[at] for column in scores]
     traces = points.point_traces(analysis, at, shown, colours, shape=view.shape)
-    tips, names, _factor = plane.arrows(reach_of(shown))
+    tips, names, _factor = plane.arrows(1.4 * reach_of(shown))
     shafts = np.stack([0 * tips, tips, np.full_like(tips, np.nan)], axis=1).reshape(-1, 3)
     common = {"type": "scatter3d", "showlegend": False, "hoverinfo": "skip"}
     traces.append(
@@ -54,7 +54,7 @@ def space_plot(analysis: Analysis, view: View) -> Figure:
             "text": [literal(n, 24) for n in names],
         }
     )
-    camera = {"eye": {"x": 0.9, "y": -2.0, "z": 1.1}}
+    camera = {"eye": {"x": 0.8, "y": -1.8, "z": 1.1}}
     return figure(
         traces, 560, scene=scene(plane.titles, camera=camera), legend=points.key_layout(colours)
     )

@@ -13,6 +13,7 @@ from pca_engine.figures.biplot import Plane, axis_title
 from pca_engine.figures.theme import axis, figure, line, literal, named_axis
 from pca_engine.figures.view import View
 from pca_engine.language import _
+from pca_engine.problems import Message
 
 MOST_VARIABLES = 40
 MOST_BARS = 20
@@ -24,6 +25,7 @@ def heatmap(
     columns: Sequence[str],
     title: str,
     reach: float | None = None,
+    least: int = 260,
 ) -> Figure:
     reach = reach or float(np.nanmax(np.abs(values))) or 1.0
     trace = {
@@ -41,7 +43,7 @@ def heatmap(
         "text": [[f"{literal(row)} · {literal(column)}" for column in columns] for row in rows],
         "hovertemplate": "%{text}: %{z:.3g}<extra></extra>",
     }
-    height = int(np.clip(140 + 26 * len(rows), 260, 900))
+    height = int(np.clip(140 + 26 * len(rows), least, 900))
     return figure(
         [trace], height, xaxis=named_axis(columns), yaxis=named_axis(rows, autorange="reversed")
     )
@@ -66,23 +68,34 @@ def loadings_heatmap(analysis: Analysis, view: View) -> Figure:
     )
 
 
-def correlation_heatmap(analysis: Analysis) -> Figure:
+def _correlations(analysis: Analysis) -> tuple[np.ndarray, list[str]]:
     """Related variables side by side; of many, those that the kept components hold best."""
     z = analysis.z
     chosen = strongest(analysis.correlation_matrix(range(analysis.kept)))
 
     def compute() -> np.ndarray:
-        deviations = np.sqrt(z.variances[chosen])
-        part = replace(
-            z,
-            values=z.values.take(chosen, 1),
-            center=z.center[chosen],
-            scale=z.scale[chosen] * deviations,
-        )
-        return part.covariance()
+        scale = z.scale[chosen] * np.sqrt(z.variances[chosen])
+        values = z.values.take(chosen, 1)
+        return replace(z, values=values, center=z.center[chosen], scale=scale).covariance()
 
-    names = [analysis.variables[at] for at in chosen]
-    return heatmap(analysis.derived("heatmap", compute), names, names, _("Correlation"), 1)
+    return analysis.derived("heatmap", compute), [analysis.variables[at] for at in chosen]
+
+
+def correlation_heatmap(analysis: Analysis) -> Figure:
+    values, names = _correlations(analysis)
+    return heatmap(values, names, names, _("Correlation"), 1, least=380)
+
+
+def closest_pair(analysis: Analysis) -> Message:
+    values, names = _correlations(analysis)
+    apart = np.abs(values) - 2 * np.eye(len(names))
+    first, second = divmod(int(apart.argmax()), len(names))
+    return Message(
+        "The strongest correlation shown is {r:.2f}, between {first} and {second}.",
+        r=values[first, second],
+        first=names[first],
+        second=names[second],
+    )
 
 
 def bars(
@@ -116,7 +129,7 @@ def correlation_circle(analysis: Analysis, view: View) -> Figure:
         plane.padded(list((analysis.correlation_matrix(plane.components) * plane.factors).T))
     )
     chosen = np.argsort(-np.hypot(*tips.T), kind="stable")[: max(view.arrows, 15)]
-    placer, angle = labels.Placer((2.4, 2.4), (420, 420)), np.linspace(0, 2 * np.pi, 121)
+    placer, angle = labels.Placer((2.4, 2.4), (420, 420), reach=250), np.linspace(0, 2 * np.pi, 121)
     notes = labels.arrows(
         tips[chosen], [analysis.variables[at] for at in chosen], placer, theme.BLUE
     )

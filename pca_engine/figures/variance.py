@@ -16,7 +16,7 @@ def _components(count: int) -> Spec:
     )
 
 
-def scree(analysis: Analysis, height: int = 400) -> Figure:
+def scree(analysis: Analysis, height: int = 400, limits: bool = True) -> Figure:
     values = analysis.fit.eigenvalues[: max(SHOWN, analysis.kept + 5)]
     steps = np.arange(1, len(values) + 1)
     bars = {
@@ -32,7 +32,7 @@ def scree(analysis: Analysis, height: int = 400) -> Figure:
         "showlegend": False,
     }
     traces = [bars]
-    if analysis.method == "classical":
+    if limits and analysis.method == "classical":
         parallel = analysis.parallel
         traces.append(line(steps, parallel.limits[: len(steps)], _("noise limit"), ORANGE, "dash"))
         if analysis.cleaned.gaps is not None:
