@@ -13,6 +13,7 @@ from pca_engine.figures.view import View
 from pca_engine.language import _
 from pca_engine.lessons.parts import Code, Comparison, Entry, Sheet
 from pca_engine.problems import Message
+from pca_engine.samples import TITLES
 from pca_workbench import comparing, controls, display
 from pca_workbench.workspace import LAYOUTS, workspace
 
@@ -65,7 +66,8 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     name = controls.one_of(
         "lesson", _("Lesson"), {key: f"{at + 1}. {texts[key][0]}" for at, key in enumerate(order)}
     )
-    tables = {"example": _("The example"), "table": _("The loaded table")}
+    sample = _(TITLES[lessons.LESSONS[name].sample])
+    tables = {"example": _("Example: {name:plain}", name=sample), "table": _("The loaded table")}
     own = (
         lessons.LESSONS[name].takes_any_table
         and controls.segments("on", _("Run it on"), tables) == "table"

@@ -87,9 +87,9 @@ def exam_marks() -> Example:
 
 def swiss_roll() -> Example:
     random = np.random.default_rng(8)
-    along = np.sqrt(np.sort(random.uniform(1.5**2, 4.5**2, 900))) * np.pi
-    values = np.c_[along * np.cos(along), random.uniform(0, 30, 900), along * np.sin(along)]
-    return _named(values) | {"group": np.repeat(list("ABCDEF"), 150)}
+    along = np.sqrt(np.sort(random.uniform(1.5**2, 4.5**2, 1_500))) * np.pi
+    values = np.c_[along * np.cos(along), random.uniform(0, 25, 1_500), along * np.sin(along)]
+    return _named(values) | {"group": np.repeat(list("ABCDEF"), 250)}
 
 
 def thin_classes() -> Example:

@@ -42,8 +42,8 @@ class Job:
     def status(self) -> Message:
         if self.lane.warming and self.lane.method == "umap" and not is_compiled():
             return Message(
-                "UMAP is being compiled for this machine. That happens once and takes two or "
-                "three minutes; everything else works meanwhile."
+                "UMAP is being compiled for this machine. That happens once and takes a few "
+                "minutes; everything else works meanwhile."
             )
         if self in (waiting := list(self.lane.waiting)) and (
             self.lane.running or waiting[0] is not self

@@ -48,7 +48,7 @@ def umap_options(settings: EmbeddingSettings) -> dict[str, Any]:
         "n_components": settings.dimensions,
         "random_state": settings.seed,
         "n_epochs": 200,
-        "repulsion_strength": 4.0,
+        "repulsion_strength": 1.5,
         "compatibility_layout": False,
     }
 

@@ -11,6 +11,7 @@ import threading
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +21,8 @@ from pca_engine.embeddings import layouts
 from pca_engine.embeddings.neighbours import neighbour_graph
 from pca_engine.progress import listening, report
 from pca_engine.settings import EmbeddingSettings
+
+_SIZES_TO_COMPILE = ((60, 2), (600, 2), (600, 3), (2_000, 2), (2_000, 3), (40_000, 2))
 
 
 class WorkerDied(Exception):
@@ -62,17 +65,28 @@ class Worker:
 
 
 def warm(method: str) -> None:
-    """Loads a library; for UMAP, compiles what is not yet on disk."""
-    points = np.random.default_rng(0).normal(size=(600 if method == "umap" else 60, 10)).astype("f")
-    graph, settings = neighbour_graph(points, 45, "euclidean"), EmbeddingSettings(perplexity=15)
-    getattr(layouts, method)(graph, points, settings)
-    if method == "umap":
+    """Loads a library. UMAP compiles other code for other sizes, so the first time all are run."""
+    compiling = method == "umap" and not is_compiled()
+    sizes = _SIZES_TO_COMPILE if compiling else ((2_000 if method == "umap" else 60, 2),)
+    for rows, dimensions in sizes:
+        points = np.random.default_rng(0).normal(size=(rows, 4)).astype("f")
+        points[: rows // 3] += 50  # a graph in two pieces takes its own path too
+        graph = neighbour_graph(points, 23, "euclidean")
+        settings = EmbeddingSettings(dimensions, perplexity=15)
+        getattr(layouts, method)(graph, points, settings)
+        if compiling and rows < 1_000:
+            layouts.place(graph, points, settings, points, points[:20])
+    if compiling:
         with suppress(OSError):
-            (layouts.compiled_folder() / "ready").touch()
+            _marker().touch()
+
+
+def _marker() -> Path:
+    return layouts.compiled_folder() / f"ready-{version('umap-learn')}-{version('numba')}"
 
 
 def is_compiled() -> bool:
-    return (layouts.compiled_folder() / "ready").exists()
+    return _marker().exists()
 
 
 def serve() -> None:

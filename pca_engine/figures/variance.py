@@ -5,7 +5,7 @@ from plotly.graph_objects import Figure
 
 from pca_engine.analysis import Analysis
 from pca_engine.figures.theme import BLUE, FAINT, GREY, ORANGE, Spec, axis, figure, line, rule
-from pca_engine.language import _
+from pca_engine.language import _, number
 
 SHOWN = 30
 
@@ -26,9 +26,6 @@ def scree(analysis: Analysis, height: int = 400, limits: bool = True) -> Figure:
         "marker": {"color": [BLUE if step <= analysis.kept else FAINT for step in steps]},
         "customdata": analysis.shares[: len(values)],
         "hovertemplate": "%{y:.4g} (%{customdata:.1%})<extra></extra>",
-        "texttemplate": "%{customdata:.1%}" if len(values) <= 14 else "",
-        "textposition": "outside",
-        "cliponaxis": False,
         "showlegend": False,
     }
     traces = [bars]
@@ -44,7 +41,20 @@ def scree(analysis: Analysis, height: int = 400, limits: bool = True) -> Figure:
             traces.append(
                 line([0.5, len(steps) + 0.5], [mean, mean], _("Kaiser's rule"), GREY, "dot")
             )
-    return figure(traces, height, xaxis=_components(len(steps)), yaxis=axis(_("Eigenvalue")))
+    across = _components(len(steps))
+    if len(steps) <= 14:  # under the bars, where no line crosses them
+        spec = ".1%" if len(steps) <= 7 else ".0%"
+        shares = [
+            f"{n}<br>{number(share, spec)}"
+            for n, share in zip(steps, analysis.shares, strict=False)
+        ]
+        across |= {
+            "tickvals": steps,
+            "ticktext": shares,
+            "tickangle": 0,
+            "tickfont": {"size": 12 if len(steps) > 7 else 14},
+        }
+    return figure(traces, height, xaxis=across, yaxis=axis(_("Eigenvalue")))
 
 
 def cumulative(analysis: Analysis, height: int = 400) -> Figure:
@@ -67,7 +77,7 @@ def cumulative(analysis: Analysis, height: int = 400) -> Figure:
     )
 
 
-def reconstruction_error(analysis: Analysis) -> Figure:
+def reconstruction_error(analysis: Analysis, mark_kept: bool = True) -> Figure:
     errors = analysis.reconstruction_errors()
     curve = line(
         np.arange(len(errors)), errors, mode="lines+markers" if len(errors) <= 40 else "lines"
@@ -75,7 +85,7 @@ def reconstruction_error(analysis: Analysis) -> Figure:
     return figure(
         [curve],
         340,
-        shapes=[rule(analysis.kept, "x")],
+        shapes=[rule(analysis.kept, "x")] if mark_kept else [],
         xaxis=axis(_("Components kept"), **({"dtick": 1} if len(errors) <= 20 else {})),
         yaxis=axis("‖Z − Ẑ‖ / ‖Z‖", tickformat=".0%"),
     )

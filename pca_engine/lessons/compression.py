@@ -54,7 +54,7 @@ def build(analysis: Analysis, _entered: str) -> Parts:
     }
     return {
         "images": slider(_("Components"), stops, 3, height=400, **hidden),
-        "errors": reconstruction_error(analysis),
+        "errors": reconstruction_error(analysis, mark_kept=False),
         "k": ASKED,
         "rows": rows,
         "pixels": pixels,

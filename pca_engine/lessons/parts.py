@@ -138,7 +138,8 @@ def slider(
     }
     _label, traces, text = stops[start]
     layout = {
-        "legend": {"x": 1, "xanchor": "right"},
+        "legend": {"x": 0.97, "xanchor": "right"},
+        "modebar": {"orientation": "v"},
         "margin": {"l": 10, "r": 10, "t": 40, "b": 10},
     } | layout
     return figure(
