@@ -42,7 +42,6 @@ def ours(matrix):
         time.perf_counter() - started,
         [e.coordinates for e in found],
         frames[0] - started,
-        [round(e.seconds, 2) for e in found],
     )
 
 
@@ -69,13 +68,13 @@ def main(names):
     )
     for name in names:
         matrix = SETS[name]().astype("f")
-        (mine, found, frame, each), (theirs, reference) = ours(matrix), peers(matrix)
+        (mine, found, frame), (theirs, reference) = ours(matrix), peers(matrix)
         recalls = [
             f"{recall(matrix, a):.3f} ({recall(matrix, b):.3f})"
             for a, b in zip(found, reference, strict=True)
         ]
         cells = [name, f"{mine:.2f} s", f"{theirs:.1f} s", f"{theirs / mine:.1f}×", *recalls]
-        print("|", " | ".join(cells), f"| {frame:.1f} s |", each, flush=True)
+        print("|", " | ".join(cells), f"| {frame:.1f} s |", flush=True)
 
 
 if __name__ == "__main__":

@@ -4,7 +4,7 @@ import streamlit as st
 
 from pca_engine.embeddings.jobs import QUEUE, placement_key
 from pca_engine.embeddings.quality import quality
-from pca_engine.embeddings.request import Embedding, Layout, Request
+from pca_engine.embeddings.request import LAYOUTS, Embedding, Layout, Request
 from pca_engine.export.results import scoreboard, scored_grouping
 from pca_engine.figures import panels
 from pca_engine.figures.points import sample_note
@@ -13,7 +13,7 @@ from pca_engine.problems import Message
 from pca_workbench import comparing, controls, display, looks
 from pca_workbench.method_controls import layout_options, method_options
 from pca_workbench.selecting import selection_panel
-from pca_workbench.workspace import LAYOUTS, workspace
+from pca_workbench.workspace import workspace
 
 space = workspace()
 analysis = space.analysis
@@ -61,7 +61,8 @@ def sweep() -> None:
 def control_run() -> None:
     st.caption(
         _(
-            "Each column is shuffled by itself, which destroys every relation. Any pattern here is made by the method."
+            "Each column is shuffled by itself, which destroys every relation. Any pattern here "
+            "is made by the method."
         )
     )
     small_multiples(
@@ -81,14 +82,16 @@ def guide() -> None:
         [
             Message("PCA: first, always. Its axes have a meaning, and its distances are honest."),
             Message(
-                "t-SNE: to see which rows are neighbours. Sizes of clusters and the gaps between them mean nothing."
+                "t-SNE: to see which rows are neighbours. Sizes of clusters and the gaps between "
+                "them mean nothing."
             ),
             Message("UMAP: as t-SNE, but faster on many rows, and it can place new ones."),
             Message("Robust PCA: when a few whole rows are wrong."),
             Message("Pursuit: when scattered cells are wrong."),
             Message("Sparse PCA: when each component should rest on a few variables."),
             Message(
-                "LDA: when you know the groups and want what separates them. Trust its held-out accuracy, not its picture."
+                "LDA: when you know the groups and want what separates them. Trust its held-out "
+                "accuracy, not its picture."
             ),
         ]
     )
@@ -130,7 +133,8 @@ third.button(
     width="stretch",
 )
 verdict = st.container()
-by_distortion, shown = bool(space.get("distortion")), []
+by_distortion = bool(space.get("distortion"))
+shown: list[Embedding] = []
 for start in range(0, len(methods), 3):
     for place, method in zip(st.columns(min(len(methods), 3)), methods[start:], strict=False):
         with place, display.explained():
@@ -148,7 +152,8 @@ with st.container():
         seconds = request.graph().seconds
         display.note(
             Message(
-                "For every score, 1 is best. The neighbour graph that t-SNE and UMAP share took another {seconds:.2f} s.",
+                "For every score, 1 is best. The neighbour graph that t-SNE and UMAP share took "
+                "another {seconds:.2f} s.",
                 seconds=seconds,
             )
         )

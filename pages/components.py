@@ -45,7 +45,8 @@ def largest(frame: pd.DataFrame) -> pd.DataFrame:
 def quality() -> None:
     st.caption(
         _(
-            "cos² says how well a component shows a variable or a row; a contribution, how much of the component that one makes. The largest on the first two components come first."
+            "cos² says how well a component shows a variable or a row; a contribution, how much "
+            "of the component that one makes. The largest on the first two components come first."
         )
     )
     of_rows = controls.segments("quality_of", _("Of"), {False: _("Variables"), True: _("Rows")})
@@ -62,7 +63,8 @@ def annotations() -> None:
     if eta.empty and numbers.empty:
         st.markdown(
             _(
-                "There is no grouping or supplementary variable. Mark some on the Variables page, or join a file of annotations."
+                "There is no grouping or supplementary variable. Mark some on the Variables page, "
+                "or join a file of annotations."
             )
         )
     if not eta.empty:
@@ -121,7 +123,8 @@ with picture:
     display.chart(variables.correlation_circle(analysis, view), "correlation_circle")
     st.caption(
         _(
-            "Each arrow gives a variable's correlations with the two components. The nearer it reaches to the circle, the better this map shows it."
+            "Each arrow gives a variable's correlations with the two components. The nearer it "
+            "reaches to the circle, the better this map shows it."
         )
     )
     looks.axes(2)

@@ -95,7 +95,8 @@ with ready:
     else:
         st.caption(
             _(
-                "Your file stays in this server's memory only. A refresh of the browser loses it, so save the analysis first."
+                "Your file stays in this server's memory only. A refresh of the browser loses it, "
+                "so save the analysis first."
             )
         )
 

@@ -84,7 +84,8 @@ with sheets:
     if not fits_a_sheet(analysis.table.rows, len(analysis.table.names) + analysis.kept):
         st.caption(
             _(
-                "Some tables are too large for a sheet. The workbook says which; the ZIP has them whole."
+                "Some tables are too large for a sheet. The workbook says which; the ZIP has them "
+                "whole."
             )
         )
     with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -107,7 +108,8 @@ with again:
     )
     st.markdown(
         _(
-            "Your choices and the fitted model, without the rows. Open it on the Data page; a refresh of the browser loses an upload."
+            "Your choices and the fitted model, without the rows. Open it on the Data page; a "
+            "refresh of the browser loses an upload."
         )
     )
     download(_("Saved analysis (JSON)"), "analysis.json", lambda: saved_bytes(project))

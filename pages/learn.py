@@ -6,7 +6,7 @@ import streamlit as st
 from plotly.graph_objects import Figure
 
 from pca_engine import lessons
-from pca_engine.embeddings.request import Request
+from pca_engine.embeddings.request import LAYOUTS, Embedding, Request
 from pca_engine.export.results import scoreboard, scored_grouping
 from pca_engine.figures.panels import METHOD_NAMES
 from pca_engine.figures.view import View
@@ -15,7 +15,7 @@ from pca_engine.lessons.parts import Code, Comparison, Entry, Sheet
 from pca_engine.problems import Message
 from pca_engine.samples import TITLES
 from pca_workbench import comparing, controls, display
-from pca_workbench.workspace import LAYOUTS, workspace
+from pca_workbench.workspace import workspace
 
 space, board = workspace(), comparing.Board(View())
 texts, order = lessons.texts(space.language), list(lessons.LESSONS)
@@ -28,7 +28,7 @@ def comparison(block: Comparison) -> None:
     if not ready and (st.button(_("Run"), "run-lesson") or not (own or space.get(started))):
         space.choices[started] = True
         comparing.start(request, "graph", *LAYOUTS)
-    shown = []
+    shown: list[Embedding] = []
     for place, method in zip(st.columns(3), ("classical", *LAYOUTS), strict=True):
         with place:
             st.markdown(f"**{_(METHOD_NAMES[method])}**")

@@ -25,7 +25,8 @@ def pairs() -> None:
 if analysis.available < 3:
     st.info(
         _(
-            "A 3D view needs three components, and this analysis has {count}. The biplot shows all there is.",
+            "A 3D view needs three components, and this analysis has {count}. The biplot shows "
+            "all there is.",
             count=analysis.available,
         )
     )

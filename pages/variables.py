@@ -4,6 +4,7 @@ import pandas as pd
 import streamlit as st
 
 from pca_engine.analysis.advice import gaps_before_cleaning, scaling_advice
+from pca_engine.embeddings.request import LAYOUTS
 from pca_engine.export.prose import CONVENTION_NAMES, MISSING_NAMES, SCALE_NAMES, TRANSFORM_NAMES
 from pca_engine.figures import variables
 from pca_engine.figures.panels import METHOD_NAMES
@@ -14,7 +15,7 @@ from pca_workbench.controls import translated
 from pca_workbench.method_controls import method_options
 from pca_workbench.role_controls import choose_variables, other_roles
 from pca_workbench.row_controls import row_controls
-from pca_workbench.workspace import LAYOUTS, workspace
+from pca_workbench.workspace import workspace
 
 space = workspace()
 analysis = space.analysis
@@ -51,7 +52,9 @@ def gaps() -> None:
             )
         st.caption(
             _(
-                "Automatic: columns more than half empty are left out; then incomplete rows are dropped if they are at most 5%, and filled iteratively if they are more. Filling with the mean weakens correlations."
+                "Automatic: columns more than half empty are left out; then incomplete rows are "
+                "dropped if they are at most 5%, and filled iteratively if they are more. Filling "
+                "with the mean weakens correlations."
             )
         )
     with right:

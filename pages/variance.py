@@ -20,7 +20,8 @@ def adequacy() -> None:
     display.say(adequacy_sentence(analysis))
     st.caption(
         _(
-            "KMO above 0.6 is usually enough. A small p means that the variables are correlated at all."
+            "KMO above 0.6 is usually enough. A small p means that the variables are correlated "
+            "at all."
         )
     )
     display.table(analysis.kmo.sort_values("kmo"), _("KMO of each variable, the weakest first"))

@@ -157,7 +157,8 @@ def text_summary(analysis: Analysis, name: str) -> str:
     table, eigenvalues = analysis.table, analysis.fit.eigenvalues
     lines = [
         _(
-            "{name:plain}: {rows} rows and {columns} columns read; {used} rows and {variables} variables used.",
+            "{name:plain}: {rows} rows and {columns} columns read; {used} rows and {variables} "
+            "variables used.",
             name=name,
             rows=table.rows,
             columns=len(table.names),

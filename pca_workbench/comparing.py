@@ -10,14 +10,14 @@ import streamlit as st
 from pca_engine.cache import Key
 from pca_engine.embeddings.jobs import QUEUE, Job, Task
 from pca_engine.embeddings.quality import linear_view
-from pca_engine.embeddings.request import Embedding, Request
+from pca_engine.embeddings.request import LAYOUTS, Embedding, Request
 from pca_engine.figures.panels import as_drawn, panel
 from pca_engine.figures.view import View
 from pca_engine.language import _
 from pca_engine.problems import UserError
 from pca_workbench import display
 from pca_workbench.selecting import selectable
-from pca_workbench.workspace import LAYOUTS, workspace
+from pca_workbench.workspace import workspace
 
 KEPT_JOBS = 24
 POLL_SECONDS, FRAME_SECONDS = 0.1, 0.8

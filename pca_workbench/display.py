@@ -74,7 +74,8 @@ def chart(figure: Figure, name: str, **options: Any) -> None:
         "scale": PNG_SCALE if kind == "png" else 1,
     }
     config = TOOLBAR | {"toImageButtonOptions": image}
-    st.plotly_chart(figure, config=config, **{"key": f"chart-{name}"} | options)
+    options.setdefault("key", f"chart-{name}")
+    st.plotly_chart(figure, config=config, **options)
 
 
 def download(label: str, name: str, make: Callable[[], bytes], **options: Any) -> None:

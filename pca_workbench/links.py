@@ -13,7 +13,7 @@ from pca_engine.records import without_none
 from pca_engine.settings import DEFAULTS
 from pca_workbench.workspace import State, Workspace
 
-_RECORDS = [View, *(type(stage) for stage in vars(DEFAULTS).values())]
+_RECORDS: list[Any] = [View, *(type(stage) for stage in vars(DEFAULTS).values())]
 _HINTS = {entry.name: without_none(entry.type) for kind in _RECORDS for entry in fields(kind)}
 LINKED_CHOICES = ("lesson", "on")
 

@@ -28,7 +28,8 @@ def decide(saved: Saved) -> None:
     else:
         display.say(
             Message(
-                "The analysis was saved with {saved}, and {loaded} is another file. Upload the original to restore it exactly, or choose what to do with this one.",
+                "The analysis was saved with {saved}, and {loaded} is another file. Upload the "
+                "original to restore it exactly, or choose what to do with this one.",
                 saved=saved.name,
                 loaded=state.name,
             )

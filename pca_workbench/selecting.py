@@ -74,7 +74,8 @@ def selection_panel() -> None:
             name, (effect, inner, outer) = effects.index[0], effects.iloc[0]
             display.say(
                 Message(
-                    "{name} sets them apart most: its mean is {inner} in them and {outer} in the others (d = {effect:.2f}).",
+                    "{name} sets them apart most: its mean is {inner} in them and {outer} in the "
+                    "others (d = {effect:.2f}).",
                     name=name,
                     inner=inner,
                     outer=outer,

@@ -118,7 +118,8 @@ def _strip() -> None:
             key="save",
             type="tertiary",
             help=_(
-                "A refresh of the browser loses your upload and your choices. This file and your data file bring them back."
+                "A refresh of the browser loses your upload and your choices. This file and your "
+                "data file bring them back."
             ),
         )
     controls.segments(
@@ -143,7 +144,8 @@ def show_apology() -> None:
     set_language(workspace().language)
     st.error(
         _(
-            "Something went wrong on the server, and its log has the cause. Your data and choices are still here."
+            "Something went wrong on the server, and its log has the cause. Your data and choices "
+            "are still here."
         )
     )
     display.undo_button("undo-apology")

@@ -12,7 +12,7 @@ from pca_engine.analysis import Analysis
 from pca_engine.analysis.projection import Projection
 from pca_engine.cache import RESULTS, Key
 from pca_engine.embeddings.jobs import Job
-from pca_engine.embeddings.request import Embedding, Layout, Request
+from pca_engine.embeddings.request import LAYOUTS, Embedding, Layout, Request
 from pca_engine.export.project import Project
 from pca_engine.export.saved import Saved
 from pca_engine.figures.view import View
@@ -25,7 +25,6 @@ from pca_engine.tables.source import Source
 from pca_engine.tables.table import Table
 
 VIEW_OPTIONS = {entry.name for entry in fields(View)}
-LAYOUTS: tuple[Layout, ...] = ("tsne", "umap")
 UNDO_STEPS = 50
 
 
@@ -136,7 +135,7 @@ class Workspace:
         """Another file: whatever named the old one's rows or columns goes."""
         self.state, self.history, self.candidate = state, [], None
         self.new_rows, self.cancelled, self.selected = None, None, self.selected[:0]
-        self._table, self._analysis = table and (state.table_key, table), None
+        self._table, self._analysis = (state.table_key, table) if table else None, None
         self.jobs = {}
 
     def fresh(self, state: State) -> State:

@@ -106,7 +106,7 @@ class Diagnosed(Core):
         """Groupings with at least two levels, and several rows in some level."""
 
         def usable(name: str) -> bool:
-            levels = np.count_nonzero(np.bincount(self.grouping(name).codes + 1)[1:])
+            levels = int(np.count_nonzero(np.bincount(self.grouping(name).codes + 1)[1:]))
             return 2 <= levels <= min(MOST_LEVELS, 0.7 * len(self.rows))
 
         key = (*self.cleaned_key, "groupings")

@@ -29,7 +29,8 @@ class Analysis(Diagnosed):
     """Tables have one column for each component that is kept."""
 
     def __repr__(self) -> str:
-        return f"<Analysis of {len(self.rows)} rows × {len(self.variables)} variables. {self.headline}>"
+        size = f"{len(self.rows)} rows × {len(self.variables)} variables"
+        return f"<Analysis of {size}. {self.headline}>"
 
     @cached_property
     def _row_labels(self) -> Any:
@@ -192,7 +193,7 @@ class Analysis(Diagnosed):
         return np.sqrt(left / left[0])
 
     def reconstruction(self, most_rows: int | None = None) -> "DataFrame":
-        """The table rebuilt from the kept components; in original units, bar spectral transforms."""
+        """Rebuilt from the kept components, in original units (spectral transforms stay)."""
         self.require_orthogonal()
         rebuilt = self.score_matrix[:most_rows] @ self.fit.vectors[:, : self.kept].T
         values = (rebuilt + self.fit.offset) * self.z.scale + self.z.center

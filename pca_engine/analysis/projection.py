@@ -75,8 +75,7 @@ def place(
     if rows is None and not len(prepared):
         raise UserError("No new row has all the values that the model needs. Fill the gaps first.")
     scores, residual = model.fit.project(prepared, len(model.names))
-    distances = model.limits and Distances(
-        t2_of(scores, model.fit.eigenvalues), np.sum(residual**2, axis=1), model.limits
-    )
+    t2, q = t2_of(scores, model.fit.eigenvalues), np.sum(residual**2, axis=1)
+    distances = Distances(t2, q, model.limits) if model.limits else None
     notices = (*(standing_notices(table, table.roles) if rows is None else []), *ledger.notices)
     return Projection(model, table, ledger.rows, label_column, prepared, scores, distances, notices)

@@ -27,7 +27,7 @@ def suspected_gap_codes(values: np.ndarray, names: Sequence[str]) -> dict[int, l
     """A round code at the end of a column, farther from the other values than they spread."""
     found: dict[int, list[str]] = {}
     for sign, ends in ((1, np.fmax.reduce(values)), (-1, np.fmin.reduce(values))):
-        for at in np.flatnonzero(np.isin(ends, GAP_CODES))[:500]:
+        for at in np.flatnonzero(np.isin(ends, GAP_CODES))[:500].tolist():
             rest = values[:, at][values[:, at] != ends[at]]
             rest = sign * rest[~np.isnan(rest)]
             if len(rest) < 5 or np.ptp(rest) == 0 or sign * ends[at] < 0:
@@ -40,7 +40,7 @@ def suspected_gap_codes(values: np.ndarray, names: Sequence[str]) -> dict[int, l
 
 
 def looks_transposed(table: Table) -> bool:
-    """Rows named like measurements; or numbered columns, and rows that each have their own level."""
+    """Rows named like measurements; or numbered columns, and rows of very different levels."""
     names, first = table.with_role("variable")[:200], table.names[0]
     if table.reading.transpose or len(names) < 3:
         return False
@@ -98,7 +98,7 @@ def redundancies(z: Scaled, rank: int, names: Sequence[str]) -> Iterator[Message
     for same in np.flatnonzero(sizes > 1)[:_MOST_FINDINGS]:
         yield Message(
             "{names} are the same variable, up to units, so it counts more than once. Keep one.",
-            names=[names[at] for at in np.flatnonzero(group == same)],
+            names=[names[at] for at in np.flatnonzero(group == same).tolist()],
         )
     if rank >= rows - 1 or variables > 1_000:
         return
@@ -115,6 +115,6 @@ def redundancies(z: Scaled, rank: int, names: Sequence[str]) -> Iterator[Message
             yield Message(
                 "{name} is an exact sum or combination of {others}, so it adds nothing new. "
                 "Consider making it supplementary.",
-                name=names[distinct[at]],
-                others=[names[distinct[i]] for i in np.array(basis)[np.abs(weights) > 1e-6]],
+                name=names[int(distinct[at])],
+                others=[names[i] for i in distinct[basis][np.abs(weights) > 1e-6].tolist()],
             )

@@ -46,7 +46,8 @@ class Distances:
     @property
     def verdict(self) -> Message:
         return Message(
-            "Rows beyond a 97.5% limit: {found} of {rows}. About {expected:,.1f} would be by chance.",
+            "Rows beyond a 97.5% limit: {found} of {rows}. About {expected:,.1f} would be by "
+            "chance.",
             found=int(self.beyond.sum()),
             rows=len(self.t2),
             expected=self.expected,

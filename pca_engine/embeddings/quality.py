@@ -64,7 +64,8 @@ def _measured(request: Request, points: np.ndarray, grouping: str | None) -> Qua
     n = len(sample)
     trust = 1 - 2 * np.maximum(ranks - count, 0).sum() / (n * count * (2 * n - 3 * count - 1))
     pairs = slice(None, None, 1 + len(before) // _PAIRS)
-    correlation = np.corrcoef(*(np.argsort(np.argsort(d[pairs])) for d in (before, after)))[0, 1]
+    first, second = (np.argsort(np.argsort(d[pairs])) for d in (before, after))
+    correlation = np.corrcoef(first, second)[0, 1]
     separation = None
     if grouping:
         codes = request.analysis.grouping(grouping).codes[request.chosen]

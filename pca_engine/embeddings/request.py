@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 Layout = Literal["tsne", "umap"]
+LAYOUTS: tuple[Layout, ...] = ("tsne", "umap")
 Call = Callable[..., Any]
 MOST_ROWS = 100_000
 FEWEST_ROWS = 10
@@ -195,7 +196,7 @@ class Request:
 
 def embed(analysis: Analysis, method: Layout, **options: Any) -> Embedding:
     """t-SNE or UMAP of the prepared matrix, in this process."""
-    if method not in ("tsne", "umap"):
+    if method not in LAYOUTS:
         raise UserError("The embedding must be tsne or umap, not {method}.", method=str(method))
     return Request(analysis.changed(**options)).embedding(method)
 

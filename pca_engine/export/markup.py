@@ -8,6 +8,7 @@ from pca_engine.export.headings import cell_format, cell_text, heading
 from pca_engine.language import _
 
 LONGEST_TEXT = 400
+_NUMBER_CELL = '<td class="number{}">{}</td>'
 
 
 def table_html(
@@ -42,7 +43,7 @@ def table_html(
         head.append(f'<th class="number">{name}</th>')
         cells.append(
             [
-                f'<td class="number{" dim" if abs(v) < dim_below else ""}">{cell_text(v, digits)}</td>'
+                _NUMBER_CELL.format(" dim" if abs(v) < dim_below else "", cell_text(v, digits))
                 for v in values.tolist()
             ]
         )

@@ -12,6 +12,7 @@ from pca_engine import __version__
 from pca_engine.analysis import Analysis
 from pca_engine.analysis.projection import FrozenModel, Projection
 from pca_engine.diagnostics.distances import Limits
+from pca_engine.embeddings.request import LAYOUTS, Layout
 from pca_engine.export.project import Project
 from pca_engine.figures.view import View
 from pca_engine.methods.fit import Fit
@@ -33,7 +34,7 @@ class Saved:
     view: View
     selections: dict[str, list[int]]
     annotated: bool
-    embeddings: tuple[str, ...]
+    embeddings: tuple[Layout, ...]
     model: FrozenModel
 
     def for_file(self, digest: str) -> tuple["Saved", list[Notice]]:
@@ -119,7 +120,7 @@ def load_saved(origin: "bytes | str | os.PathLike[str]") -> Saved:
             View(**document["view"]),
             {name: [int(row) for row in rows] for name, rows in document["selections"].items()},
             bool(file["annotated"]),
-            tuple(name for name in ("tsne", "umap") if name in document["embeddings"]),
+            tuple(name for name in LAYOUTS if name in document["embeddings"]),
             _model(document["model"], settings),
         )
     except (ValueError, KeyError, TypeError, AttributeError, OverflowError, RecursionError):

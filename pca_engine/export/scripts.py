@@ -116,7 +116,7 @@ def _plan(project: Project) -> Plan | None:
 
 
 def _works(plan: Plan, data: bytes, analysis: Analysis, used: np.ndarray) -> bool:
-    """Reads the fitted lines as the script will (of a large file, a spread of them), and compares."""
+    """Reads the fitted lines (of a large file, a spread) as the script will, and compares."""
     lines = io.StringIO(data.decode(plan.encoding), newline=None).read().split("\n")
     wanted = np.zeros(len(used), bool)
     wanted[:: 1 + len(used) * len(plan.fields) // _CHECKED_CELLS] = True

@@ -63,7 +63,8 @@ def workbook_bytes(tables: Tables) -> bytes:
                     0,
                     0,
                     _(
-                        "This table ({rows} × {columns}) is too large for a sheet. Download it as CSV.",
+                        "This table ({rows} × {columns}) is too large for a sheet. Download it as "
+                        "CSV.",
                         **size,
                     ),
                 )

@@ -172,7 +172,7 @@ def _outlines(
     if view.outline == "none" or not colours or not colours.groups or colours.slots is None:
         return [], []
     traces, small, weights = [], [], analysis.z.weights
-    for code in np.flatnonzero(colours.slots >= 0):
+    for code in np.flatnonzero(colours.slots >= 0).tolist():
         own = colours.groups.codes == code
         curve = outline(
             np.c_[scores[0][own], scores[1][own]],
@@ -180,7 +180,9 @@ def _outlines(
             None if weights is None else weights[own],
         )
         if curve is not None:
-            traces.append(line(*curve.T, colour=colours.colour_of(code), hoverinfo="skip"))
+            traces.append(
+                line(curve[:, 0], curve[:, 1], colour=colours.colour_of(code), hoverinfo="skip")
+            )
         elif own.any():
             small.append(colours.groups.levels[code])
     return traces, small

@@ -128,7 +128,7 @@ def new_rows_map(new: Projection) -> Figure:
 def _larger_cause(
     prepared_row: np.ndarray, analysis: Analysis, limits: Limits
 ) -> tuple[np.ndarray, bool]:
-    """Each variable's part of the distance that is farther past its limit, and whether that is Q."""
+    """Each variable's part of the distance that is farther out, and whether that is Q."""
     t2, q = causes(prepared_row, analysis.fit, analysis.kept)
     by_q = bool(q.sum() / (limits.q or np.inf) > t2.sum() / (limits.t2 or np.inf))
     return (q if by_q else t2), by_q

@@ -79,7 +79,7 @@ def panel(
             "mode": "markers",
             "marker": {"symbol": "x", "color": RED, "size": 8},
         }
-        traces.append(line(*new.T, name=_("new rows"), **marks))
+        traces.append(line(new[:, 0], new[:, 1], name=_("new rows"), **marks))
     layout = equal_axes(*titles)
     if not shares:
         for own in layout.values():

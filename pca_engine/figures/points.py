@@ -82,7 +82,7 @@ def _slots(groups: Categories, most: int) -> np.ndarray:
 def drawn(
     coordinates: list[np.ndarray], colours: Colouring | None, most: int, among: Any = slice(None)
 ) -> np.ndarray:
-    """A seeded sample that keeps extreme points and small groups, in an order that hides no group."""
+    """A seeded sample that keeps extremes and small groups, in an order that hides no group."""
     count, random = len(coordinates[0]), np.random.default_rng(0)
     if count <= most:
         return random.permutation(count)
@@ -171,6 +171,7 @@ def point_traces(
         marker["opacity"] = np.where(np.isin(rows, selected), 1, 0.12).astype("f")
     axes = "xyz"[: len(coordinates)]
     value = "<br>%{marker.color:.4g}" if colours and colours.numbers is not None else ""
+    place = "; ".join(f"%{{{name}:.3g}}" for name in axes)
     points = {
         "type": kind,
         "mode": "markers",
@@ -178,7 +179,7 @@ def point_traces(
         "marker": marker,
         "text": text,
         "customdata": rows.tolist(),
-        "hovertemplate": f"%{{text}}{value}<br>({'; '.join(f'%{{{name}:.3g}}' for name in axes)})<extra></extra>",
+        "hovertemplate": f"%{{text}}{value}<br>({place})<extra></extra>",
         "showlegend": False,
     }
     keys = [

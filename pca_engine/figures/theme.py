@@ -38,9 +38,9 @@ def axis(title: str = "", **options: Any) -> Spec:
 
 
 def named_axis(names: Any, **options: Any) -> Spec:
-    """Ticks at 0, 1, 2… that carry names, which Plotly would otherwise merge or take for numbers."""
+    """Ticks at 0, 1, 2… that carry names, which Plotly would merge or take for numbers."""
     step = 1 + len(names) // 45
-    ticks = {
+    ticks: Spec = {
         "tickvals": list(range(0, len(names), step)),
         "ticktext": [literal(n, 28) for n in names[::step]],
     }

@@ -136,9 +136,14 @@ def correlation_circle(analysis: Analysis, view: View) -> Figure:
     traces = [line(np.cos(angle), np.sin(angle), colour=theme.FAINT, hoverinfo="skip")]
     if len(rest := np.delete(np.arange(len(tips)), chosen)):
         rest = rest[:: 1 + len(rest) // 2_000]
-        hover = {"text": [literal(analysis.variables[at]) for at in rest], "hoverinfo": "text"}
-        dots = {"mode": "markers", "marker": {"size": 4, "color": theme.GREY}}
-        traces.append(line(*tips[rest].T, name=_("other variables"), **dots, **hover))
+        hover: theme.Spec = {
+            "text": [literal(analysis.variables[at]) for at in rest],
+            "hoverinfo": "text",
+        }
+        dots: theme.Spec = {"mode": "markers", "marker": {"size": 4, "color": theme.GREY}}
+        traces.append(
+            line(tips[rest, 0], tips[rest, 1], name=_("other variables"), **dots, **hover)
+        )
     if others := analysis.with_role("supplementary")[:10]:
         scores = np.column_stack(plane.scores[: len(plane.components)])
         found = np.array(

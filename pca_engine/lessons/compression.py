@@ -3,7 +3,7 @@
 import numpy as np
 
 from pca_engine.analysis import Analysis
-from pca_engine.figures.theme import axis
+from pca_engine.figures.theme import Spec, axis
 from pca_engine.figures.variance import reconstruction_error
 from pca_engine.language import _
 from pca_engine.lessons.parts import Parts, example, slider
@@ -48,7 +48,7 @@ def build(analysis: Analysis, _entered: str) -> Parts:
             )
         )
     rows, pixels = digits.table.numbers.shape
-    hidden = {
+    hidden: Spec = {
         "xaxis": axis(visible=False, constrain="domain"),
         "yaxis": axis(visible=False, autorange="reversed", scaleanchor="x", constrain="domain"),
     }

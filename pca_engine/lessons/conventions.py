@@ -18,7 +18,7 @@ SHOWN = 6
 
 
 def typed_numbers(text: str) -> list[Decimal]:
-    """Without any point, a comma between digits is a decimal mark. Labels such as PC1 are skipped."""
+    """Without any point, a comma between digits is decimal. Labels such as PC1 are skipped."""
     text = re.sub(r"\[\d+\]|\b(?![eE][+-]?\d)[^\W\d]+\.?\d+", " ", text[:5_000])
     if "." not in text:
         text = re.sub(r"(?<=\d),(?=\d)", ".", text)
@@ -68,7 +68,8 @@ def identify(analysis: Analysis, text: str) -> list[Message]:
         for (form, scale), software in found.items()
     ] or [
         Message(
-            "No scaling or convention gives these numbers. Check that you used the same rows and variables, and that no identifier was among them."
+            "No scaling or convention gives these numbers. Check that you used the same rows and "
+            "variables, and that no identifier was among them."
         )
     ]
 

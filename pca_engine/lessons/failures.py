@@ -53,7 +53,7 @@ def _moving_outlier() -> Figure:
                 ),
             )
         )
-    axes = {
+    axes: theme.Spec = {
         "xaxis": theme.axis(range=[-30, 30], constrain="domain"),
         "yaxis": theme.axis(range=[-5, 28], scaleanchor="x", constrain="domain"),
     }

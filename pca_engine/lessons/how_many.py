@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from pca_engine.analysis import Analysis, analyze
-from pca_engine.figures.theme import PALETTE, axis
+from pca_engine.figures.theme import PALETTE, Spec, axis
 from pca_engine.figures.variance import scree
 from pca_engine.language import _, number
 from pca_engine.lessons.parts import Parts, Sheet, dots, example, slider, square
@@ -37,7 +37,7 @@ def build(analysis: Analysis, _entered: str) -> Parts:
                 _("Components above noise: {count}", count=noisy.parallel.count),
             )
         )
-    plane_axes = {
+    plane_axes: Spec = {
         "xaxis2": axis(
             _("The plane of PC1 and PC2"),
             domain=[0.54, 1],

@@ -58,7 +58,8 @@ def corner(analysis: Analysis, most: int, **options: Any) -> tuple[Analysis, Mes
     plain = {"weights": None, "top_variables": None, "transform": transform, "rotation": "none"}
     small = analysis.changed(variables=names, **plain | options)
     note = Message(
-        "This lesson needs a small table, so it uses only the first {count} of your {all} variables.",
+        "This lesson needs a small table, so it uses only the first {count} of your {all} "
+        "variables.",
         count=len(names),
         all=len(analysis.variables),
     )

@@ -11,13 +11,22 @@ from pca_engine.language import _
 from pca_engine.lessons.parts import Code, Parts, Sheet, corner, dots
 
 STEPS = {
-    "standardise": "import numpy as np\n\nn = len(X)\nZ = (X - X.mean(axis=0)) / X.std(axis=0, ddof=1)",
+    "standardise": """import numpy as np
+
+n = len(X)
+Z = (X - X.mean(axis=0)) / X.std(axis=0, ddof=1)""",
     "covariance": "S = Z.T @ Z / (n - 1)",
     "eigenpairs": "values, vectors = np.linalg.eigh(S)",
-    "sort": "order = np.argsort(values)[::-1]\nlam = values[order]\nA = vectors[:, order]",
+    "sort": """order = np.argsort(values)[::-1]
+lam = values[order]
+A = vectors[:, order]""",
     "project": "Y = Z @ A",
-    "svd": "U, s, Vt = np.linalg.svd(Z, full_matrices=False)\nlam_svd = s**2 / (n - 1)",
-    "check": "from sklearn.decomposition import PCA\n\npca = PCA().fit(Z)\nlam_sklearn = pca.explained_variance_",
+    "svd": """U, s, Vt = np.linalg.svd(Z, full_matrices=False)
+lam_svd = s**2 / (n - 1)""",
+    "check": """from sklearn.decomposition import PCA
+
+pca = PCA().fit(Z)
+lam_sklearn = pca.explained_variance_""",
 }
 SHOWN_ROWS = 5
 

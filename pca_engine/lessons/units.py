@@ -42,7 +42,7 @@ def build(analysis: Analysis, entered: str) -> Parts:
         )
         stops.append((f"×{number(factor)}", [bars(fit, _("covariance"), theme.ORANGE)], sentence))
     arrests = example("usarrests").changed(scale="center")
-    look = {"view": View(colour=""), "most": 1_500, "height": 400}
+    look: theme.Spec = {"view": View(colour=""), "most": 1_500, "height": 400}
     return {
         "corner": note,
         "correlation": biplot(standard, **look),

@@ -34,7 +34,7 @@ def split(matrix: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         kept = squares > max(step**2, 1e-14 * squares[-1])
         basis = vectors[:, kept]
         low = (work @ basis * (1 - step / np.sqrt(squares[kept]))) @ basis.T
-        error = np.linalg.norm(matrix - low - sparse) / size
+        error = float(np.linalg.norm(matrix - low - sparse) / size)
         if error < TOLERANCE:
             break
         report(N_("Separating the sparse part"), np.log(min(error, 1)) / np.log(TOLERANCE))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -78,10 +79,9 @@ def _tolerance(z: Scaled) -> float:
 
 def _triangle(blocks: Iterable[np.ndarray]) -> np.ndarray:
     """R of the QR factorisation of the stacked blocks."""
-    triangle = None
+    triangle: Any = None
     for block in blocks:
         triangle = np.linalg.qr(block if triangle is None else np.r_[triangle, block], mode="r")
-    assert triangle is not None
     return triangle
 
 

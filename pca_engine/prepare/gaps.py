@@ -24,10 +24,10 @@ def cost_of(gaps: np.ndarray, missing: Missing) -> Cost:
     share = gaps.mean(axis=0)
     columns = share > MOSTLY_EMPTY if missing == "auto" else share == 1
     gaps = gaps[:, ~columns]
-    incomplete = gaps.any(axis=1)
+    incomplete = np.count_nonzero(gaps, axis=1) > 0
     if missing == "drop" or (missing == "auto" and incomplete.mean() <= AFFORDABLE_LOSS):
         return Cost(columns, incomplete, 0)
-    empty = gaps.all(axis=1)
+    empty = np.count_nonzero(gaps, axis=1) == gaps.shape[1]
     return Cost(columns, empty, int(np.count_nonzero(gaps[~empty])))
 
 

@@ -38,7 +38,7 @@ def column_roles(table: Table, columns: Columns) -> dict[str, Role]:
 
 
 def giving_role(table: Table, columns: Columns, role: Role, names: Sequence[str]) -> Columns:
-    """Exactly `names` get the role. A column that loses it goes back to its guess, or is ignored."""
+    """Exactly `names` get the role. A column that loses it returns to its guess, or to none."""
     guesses, roles = table.roles, column_roles(table, columns)
     for name in [name for name, own in roles.items() if own == role]:
         roles[name] = guesses[name] if guesses[name] not in (role, "label") else "ignored"

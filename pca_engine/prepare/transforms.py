@@ -12,7 +12,7 @@ def logged(values: np.ndarray, names: Sequence[str], cleaning: Cleaning) -> np.n
     if cleaning.transform != "log":
         return values
     lowest = np.fmin.reduce(values)
-    if bad := [names[at] for at in np.flatnonzero(lowest + cleaning.log_offset <= 0)]:
+    if bad := [names[at] for at in np.flatnonzero(lowest + cleaning.log_offset <= 0).tolist()]:
         raise UserError(
             "The logarithm needs positive values, but {names} reach {lowest}. "
             "Set the log offset to {offset} to add that much first, or leave them out.",

@@ -186,6 +186,6 @@ def _stray_notices(body: Body, names: Sequence[str]) -> list[Notice]:
         )
         for column in shown
     ]
-    if rest := [names[at] for at in np.flatnonzero(counts) if at not in shown]:
+    if rest := [names[at] for at in np.flatnonzero(counts).tolist() if at not in shown]:
         notices.append(Notice("Text was also read as a gap in {names}.", names=rest))
     return notices

@@ -80,12 +80,12 @@ def _part(
         words = sum(np.diff(offsets_of(cells)) > 0 for cells in texts) + np.zeros(len(keep), int)
         blank = (forms == Form.BLANK).all(axis=1) & (words == 0) & (surplus <= 0)
         keep = ~blank & (_is_data(block, forms, words, surplus) if len(fields) else True)
-        for row in np.flatnonzero(~keep & ~blank):
+        for row in np.flatnonzero(~keep & ~blank).tolist():
             why = Message("text, not data: {text}", text=excerpt(block, row))
             skipped[int(block.lines[row])] = why
     if np.isfinite(header).any():
         at = int(np.argmax(np.isfinite(header)))
-        for row in np.flatnonzero(keep & (values[:, at] == header[at])):
+        for row in np.flatnonzero(keep & (values[:, at] == header[at])).tolist():
             if [cell.strip() for cell in block.row(row, width)] == layout.given:
                 keep[row] = False
                 skipped[int(block.lines[row])] = Message("the header again")

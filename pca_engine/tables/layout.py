@@ -142,11 +142,13 @@ def _header_rows(
         last -= 1
     run = [int(last)]
     gap = ~filled.any(axis=1)
-    while (above := run[0] - 1 - int(run[0] > 1 and gap[run[0] - 1] and _units(head, run[0]))) in (
-        candidates
-    ) and not note[above]:
+    while True:
+        above = run[0] - 1
+        if above > 0 and gap[above] and _units(head, run[0]):
+            above -= 1  # a blank line may lie between the names and their units
+        if above not in candidates or note[above]:
+            return run
         run.insert(0, above)
-    return run
 
 
 def _units(head: Head, row: int) -> bool:
@@ -168,7 +170,7 @@ def _is_header(head: Head, row: int, numeric: np.ndarray) -> bool:
     if (numeric & (forms == Form.WORD)).any() and not inside.all():
         return True
     like_a_scale = inside.all() and np.all(np.nan_to_num(others) % 1 == 0)
-    return _is_axis(own) and not like_a_scale and np.mean([_is_axis(r) for r in others]) < 0.5
+    return _is_axis(own) and not like_a_scale and 2 * sum(map(_is_axis, others)) < len(others)
 
 
 def _is_axis(values: np.ndarray) -> bool:

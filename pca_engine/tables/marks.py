@@ -28,7 +28,7 @@ def settle_marks(
     file_comma = reading.decimal == "comma" if reading.decimal else by_file
     file_agrees = reading.decimal is not None or (points > 0) != (commas > 0)
     thousands, guessed = [], []
-    for at in np.flatnonzero(seen[Form.POINT_OR_THOUSAND] | seen[Form.COMMA_OR_THOUSAND]):
+    for at in np.flatnonzero(seen[Form.POINT_OR_THOUSAND] | seen[Form.COMMA_OR_THOUSAND]).tolist():
         name, sure = names[at], True
         if name in reading.comma_columns or name in reading.point_columns:
             is_comma = name in reading.comma_columns
@@ -51,7 +51,7 @@ def settle_marks(
             file_comma = is_comma
     grouped = set(thousands)
     decimals = [name for name in guessed if name not in grouped]
-    mixed = [names[at] for at in np.flatnonzero(point & comma)]
+    mixed = [names[at] for at in np.flatnonzero(point & comma).tolist()]
     notices = [
         Notice(
             "In {names}, a mark before three digits was read as a thousands separator. "

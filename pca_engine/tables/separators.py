@@ -34,7 +34,7 @@ def _split(lines: list[str], separator: Separator) -> Iterator[list[str]]:
 
 
 def _evidence(lines: list[str], separator: Separator) -> tuple[float, float]:
-    """The share of lines with the usual number of cells, and the share of cells that are numbers."""
+    """The share of lines with the usual number of cells, and of cells that are numbers."""
     rows = list(_split(lines, separator))
     counts = Counter(len(row) for row in rows if len(row) > 1)
     if not counts:
@@ -49,13 +49,13 @@ def choose_separator(head: list[str]) -> Separator:
         return next(name for name, mark in CHARACTERS.items() if mark == declared[1].decode())
     lines = [line for line in head if line.strip() and not line.startswith("#")] or head
     text = "".join(lines)
-    spaced = " " in text or "\t" in text
+    present = {name for name, mark in CHARACTERS.items() if mark in text}
+    if " " in text or "\t" in text:
+        present |= {"spaces", "aligned"}
     found = {
-        name: _evidence(lines, name) if (name in CHARACTERS and CHARACTERS[name] in text) or (
-            name not in CHARACTERS and spaced
-        ) else (0.0, 0.0)
+        name: _evidence(lines, name) if name in present else (0.0, 0.0)
         for name in get_args(Separator)
-    }  # fmt: skip
+    }
 
     def score(name: Separator) -> float:
         regular, numeric = found[name]
@@ -65,6 +65,7 @@ def choose_separator(head: list[str]) -> Separator:
     blank: Separator = "aligned" if found["aligned"][0] > found["spaces"][0] else "spaces"
     regular, numeric = found[marked]
     only_rectangle = found[blank][0] > regular and found[blank][1] >= numeric - 0.05
-    if only_rectangle or found[blank][1] > numeric + _CLEARLY_MORE_NUMERIC > 0 < score(blank):
+    more_numeric = found[blank][1] > numeric + _CLEARLY_MORE_NUMERIC
+    if only_rectangle or more_numeric:
         return blank
     return marked if regular else "comma"

@@ -32,7 +32,7 @@ DECIMAL_NAMES = {"point": N_("decimal point"), "comma": N_("decimal comma")}
 
 @dataclass(frozen=True)
 class Categories:
-    """Row i holds `levels[codes[i]]`; a code of -1 is a blank. Levels are in order of appearance."""
+    """Row i holds `levels[codes[i]]`; a code of -1 is a blank. Levels come as they appear."""
 
     codes: np.ndarray
     levels: Sequence[str]
@@ -120,7 +120,7 @@ class Table:
         return self.numbers[:, self.position[name]]
 
     def block(self, rows: np.ndarray, names: Sequence[str]) -> np.ndarray:
-        """Ascending rows of numeric columns; a view, not to be written to, where that is possible."""
+        """Ascending rows of numeric columns; where possible a view, not to be written to."""
         at = np.array([self.position[name] for name in names], int)
         if len(at) and np.all(np.diff(at) == 1):
             columns = self.numbers[:, at[0] : at[-1] + 1]

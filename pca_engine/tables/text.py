@@ -38,14 +38,14 @@ def text_grid(text: bytes, separator: Separator) -> Grid:
     for start, stop in _spans(text):
         blocks.append(partial(_block, text, start, stop, line, separator))
         piece = np.frombuffer(text, np.uint8, stop - start, start)
-        line += np.count_nonzero(piece == 10)
+        line += int(np.count_nonzero(piece == 10))
         if text.find(b"\r", start, stop) >= 0:
-            line += np.count_nonzero(piece[np.flatnonzero(piece[:-1] == 13) + 1] != 10)
+            line += int(np.count_nonzero(piece[np.flatnonzero(piece[:-1] == 13) + 1] != 10))
             line += int(piece[-1] == 13)
         if stop - start > 4 * BLOCK_BYTES and separator in CHARACTERS:
             lines = text.count(b"\n", start, stop) + text.count(b"\r", start, stop) + 1
             check_shape(1, text.count(CHARACTERS[separator].encode(), start, stop) // lines)
-    return Grid(blocks, int(line))
+    return Grid(blocks, line)
 
 
 def _spans(text: bytes) -> Iterator[tuple[int, int]]:

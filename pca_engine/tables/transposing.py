@@ -32,7 +32,7 @@ def transposed(grid: Grid, reading: Reading) -> tuple[Grid, dict[int, Message]]:
     keep[: int(np.argmax(keep & (2 * filled > np.median(filled[rows]))))] = False
     skipped = {
         int(whole.lines[row]): Message("text, not data: {text}", text=excerpt(whole, row))
-        for row in np.flatnonzero(~keep & (filled > 0))
+        for row in np.flatnonzero(~keep & (filled > 0)).tolist()
     }
     positions = whole.positions(np.arange(width))
     top = int(np.argmax(keep))

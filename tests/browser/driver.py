@@ -79,12 +79,14 @@ _WATCH = """
 window.runs = 0;
 new MutationObserver(changes => {
   for (const change of changes) window.runs += change.oldValue === "running";
-}).observe(document, {subtree: true, attributeOldValue: true, attributeFilter: ["data-test-script-state"]});
+}).observe(document, {
+  subtree: true, attributeOldValue: true, attributeFilter: ["data-test-script-state"]
+});
 """
 _SETTLED = """runs => window.runs > runs
   && document.querySelector("[data-test-script-state=notRunning]")
   && !document.querySelector("[data-testid=stSkeleton], [data-stale=true]")
-  && [...document.querySelectorAll(".stPlotlyChart")].every(chart => chart.querySelector(".modebar"))"""
+  && [...document.querySelectorAll(".stPlotlyChart")].every(c => c.querySelector(".modebar"))"""
 
 
 class User:
@@ -168,15 +170,20 @@ class User:
     def points(self, name):
         """The first trace of a chart: rows, places and opacities."""
         return self.plot(name).evaluate(
-            """plot => { const t = plot._fullData[0], o = t.marker.opacity;
-            return {rows: [...t.customdata], x: [...t.x], y: [...t.y], opacity: o.length ? [...o] : o} }"""
+            """plot => {
+              const {customdata, x, y, marker: {opacity}} = plot._fullData[0];
+              const shades = opacity.length ? [...opacity] : opacity;
+              return {rows: [...customdata], x: [...x], y: [...y], opacity: shades};
+            }"""
         )
 
     def pixel(self, name, x, y):
         self.plot(name).scroll_into_view_if_needed()
         return self.plot(name).evaluate(
-            """(plot, [x, y]) => { const box = plot.getBoundingClientRect(), {xaxis, yaxis} = plot._fullLayout;
-            return [box.x + xaxis._offset + xaxis.l2p(x), box.y + yaxis._offset + yaxis.l2p(y)] }""",
+            """(plot, [x, y]) => {
+              const box = plot.getBoundingClientRect(), {xaxis, yaxis} = plot._fullLayout;
+              return [box.x + xaxis._offset + xaxis.l2p(x), box.y + yaxis._offset + yaxis.l2p(y)];
+            }""",
             [x, y],
         )
 
