@@ -106,8 +106,9 @@ def distances() -> None:
         exclusion_buttons(int(analysis.rows[at]))
 
 
-with st.container(), display.explained():
-    distances()
+if analysis.classical:  # a table that can't be fitted at all is a dead end, not a remark
+    with st.container(), display.explained():
+        distances()
 methods = {name: _(METHOD_NAMES[name]) for name in ("classical", "robust", analysis.method)}
 controls.segments(
     "method",

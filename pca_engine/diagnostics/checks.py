@@ -63,7 +63,7 @@ def code_like(values: np.ndarray, names: Sequence[str]) -> Iterator[Message]:
     ordered, changes = np.all(steps >= 0, axis=0), np.count_nonzero(steps, axis=0)
     rising = [names[at] for at in whole[ordered & (changes == len(steps))]]
     blocks = ordered & (changes > 0) & (changes < len(steps) / 8) & (len(whole) < len(names) / 2)
-    named = [bool(CATEGORY_WORDS.intersection(words(names[at]))) for at in whole]
+    named = [bool(CATEGORY_WORDS.intersection(words(names[at]))) for at in whole.tolist()]
     if codes := [names[at] for at in whole[blocks | np.array(named, bool)]]:
         yield Message(
             "{names} looks like a code for groups, not a measurement. If so, make it a grouping.",

@@ -1,5 +1,6 @@
 """A table and settings → a complete matrix, ready to be scaled."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -20,6 +21,7 @@ from pca_engine.settings import Settings
 from pca_engine.tables.table import Table
 
 _GLANCE = 32
+_LARGEST_SPREAD = 1e70  # its fourth power is still a number
 
 
 @dataclass(frozen=True)
@@ -75,17 +77,15 @@ def clean(table: Table, settings: Settings) -> Cleaned:
     weights, imputer, gaps = row_weights(ledger, settings.columns.weights), None, None
     if incomplete and (missing := np.isnan(values)).any():
         gaps, values = missing, np.array(values)
+        if not spectral or np.nanmax(np.abs(values)) > _LARGEST_SPREAD:
+            _require_squarable(np.fmax.reduce(values) - np.fmin.reduce(values), inputs)
         imputer = fill_gaps(ledger, values, gaps, weights, cleaning)
     values = along_rows(values, cleaning)
     with np.errstate(over="ignore", invalid="ignore", under="ignore"):
         mean, squares = moments(values, weights)
     leaving = squares <= 1e-24 * squares.max() if spectral else np.zeros(len(inputs), bool)
     ledger.drop_columns(leaving, Message("it is constant in the rows used"))
-    if extreme := np.flatnonzero(~leaving & ~((squares > 1e-200) & (squares < 1e200))).tolist():
-        raise UserError(
-            "The values in {names} are too large or too small to square. Change their units.",
-            names=[inputs[at] for at in extreme],
-        )
+    _require_squarable(np.sqrt(squares[~leaving]), ledger.variables)
     if cleaning.top_variables:
         rank = np.argsort(np.argsort(-squares, kind="stable"))
         why = Message("not among the {top} most variable", top=cleaning.top_variables)
@@ -109,6 +109,15 @@ def clean(table: Table, settings: Settings) -> Cleaned:
         ledger.dropped_columns,
         tuple(ledger.notices),
     )
+
+
+def _require_squarable(spreads: np.ndarray, names: Sequence[str]) -> None:
+    usable = (spreads > 1 / _LARGEST_SPREAD) & (spreads < _LARGEST_SPREAD)
+    if not usable.all():
+        raise UserError(
+            "The values in {names} are too large or too small to square. Change their units.",
+            names=[names[at] for at in np.flatnonzero(~usable).tolist()],
+        )
 
 
 def _steady(values: np.ndarray, empty_only: bool) -> np.ndarray:

@@ -46,6 +46,8 @@ def transposed(grid: Grid, reading: Reading) -> tuple[Grid, dict[int, Message]]:
                 fields=int(whole.counts[row]),
                 width=width,
             )
+    if np.count_nonzero(keep) < 2:
+        raise UserError("The table has no data rows. Add rows below the header.")
     turned, step = positions[keep].T, max(_BLOCK_CELLS // max(int(keep.sum()), 1), 1)
     lines = np.arange(1, width + 1)
     spans = [slice(at, at + step) for at in range(0, width, step)]

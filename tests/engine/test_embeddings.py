@@ -96,7 +96,7 @@ def test_identical_requests_share_a_job_that_outlives_one_cancel(queue):
     queue.cancel("a")
     (job,) = jobs
     assert job.ended.wait(60) and job.result.coordinates.shape == (120, 2)
-    assert queue.submit(wanted, "tsne", "d").result is job.result
+    assert queue.submit(wanted, "tsne", "d").result.coordinates is job.result.coordinates
     assert queue.started_jobs == 1
 
 
