@@ -50,6 +50,7 @@ def parser() -> argparse.ArgumentParser:
     top.add_argument("--address", metavar="HOST", help="default: 127.0.0.1")
     commands = top.add_subparsers(dest="command")
     commands.add_parser("compile", help="compile UMAP now, instead of when it is first used")
+    commands.add_parser("health", help="exit 0 if the server on this machine answers")
     analyze = commands.add_parser("analyze", help="analyse a file without a browser")
     add = analyze.add_argument
     add("file", type=Path)
@@ -98,6 +99,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
         from pca_workbench.server import serve
 
         return serve(options.address, options.port)
+    if options.command == "health":
+        from pca_workbench.server import is_healthy
+
+        return 0 if is_healthy(options.port) else 1
     if options.command == "compile":
         from pca_engine.embeddings.worker import warm
 

@@ -7,8 +7,8 @@ import os
 import sys
 import threading
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
-from pathlib import Path
+from contextlib import asynccontextmanager, closing, suppress
+from pathlib import Path, PurePosixPath
 from typing import Any
 
 from pca_engine.limits import MEGABYTE, limit
@@ -29,6 +29,21 @@ def serve(address: str | None, port: int | None) -> int:
     flags = {"address": address, "port": port, "maxUploadSize": limit("PCA_MAX_FILE_MB")}
     given = [f"--server.{name}={value}" for name, value in flags.items() if value is not None]
     return streamlit(["run", str(SITE / "app.py"), *given], "pca-workbench")
+
+
+def is_healthy(port: int | None) -> bool:
+    from http.client import HTTPConnection, HTTPException
+
+    port = port or int(os.environ.get("STREAMLIT_SERVER_PORT", "8501"))
+    path = PurePosixPath(
+        "/", os.environ.get("STREAMLIT_SERVER_BASE_URL_PATH", ""), "_stcore/health"
+    )
+    try:
+        with closing(HTTPConnection("127.0.0.1", port, timeout=5)) as connection:
+            connection.request("GET", str(path))
+            return connection.getresponse().status == 200
+    except (OSError, HTTPException):
+        return False
 
 
 def _load() -> None:

@@ -74,14 +74,23 @@ def chromium():
         browser.close()
 
 
-# Counts the runs of the page's script that have ended.
+# Counts the ended runs of the page's script. A quick run never shows in the page itself, so this
+# looks in the server's messages for field 6, "script finished", unless it is 2, "cut short".
 _WATCH = """
 window.runs = 0;
-new MutationObserver(changes => {
-  for (const change of changes) window.runs += change.oldValue === "running";
-}).observe(document, {
-  subtree: true, attributeOldValue: true, attributeFilter: ["data-test-script-state"]
-});
+window.WebSocket = class extends WebSocket {
+  constructor(...given) {
+    super(...given);
+    this.addEventListener("message", ({data}) => {
+      const bytes = new Uint8Array(data);
+      let at = 0;
+      while (bytes.length < 127 && at < bytes.length && (bytes[at] & 7) === 2) {
+        at += bytes[at] & 128 ? 3 + bytes[at + 2] : 2 + bytes[at + 1];
+      }
+      if (bytes[at] === 6 << 3 && bytes[at + 1] !== 2) setTimeout(() => window.runs++, 60);
+    });
+  }
+};
 """
 _SETTLED = """runs => window.runs > runs
   && document.querySelector("[data-test-script-state=notRunning]")
@@ -96,7 +105,7 @@ class User:
         self.context = browser.new_context(**options)
         self.url, self.page = url, self.context.new_page()
         self.requests, self.dialogs = [], []
-        self.page.set_default_timeout(60_000)
+        self.page.set_default_timeout(30_000)
         self.page.add_init_script(_WATCH)
         self.page.on("request", lambda request: self.requests.append(request.url))
         self.page.on(
@@ -131,8 +140,11 @@ class User:
         if not self.control(f"fold-{name}").locator("details").first.evaluate("e => e.open"):
             with self.rerun():
                 self.control(f"fold-{name}").locator("summary").first.click()
+            self.page.wait_for_timeout(600)  # the fold slides open, which would close a menu
 
     def choose(self, name, option):
+        self.control(name).evaluate("e => e.scrollIntoView({block: 'center'})")
+        self.page.wait_for_timeout(100)
         self.control(name).locator("input").click()
         self.control(name).locator("input").fill(option)
         with self.rerun():
@@ -151,9 +163,9 @@ class User:
             file = {"name": file[0], "mimeType": "application/octet-stream", "buffer": file[1]}
         box = self.page.locator(f"[class*=st-key-{name}-] input[type=file]")
         before = box.element_handle()
-        box.set_input_files(file)
-        self.page.wait_for_function("box => !box.isConnected", arg=before, timeout=1000 * timeout)
-        self.page.wait_for_function(_SETTLED, arg=0, timeout=1000 * timeout)
+        with self.rerun(timeout):
+            box.set_input_files(file)
+            self.page.wait_for_function("e => !e.isConnected", arg=before, timeout=1000 * timeout)
 
     def download(self, label):
         with self.page.expect_download() as started:

@@ -33,7 +33,7 @@ def test_from_an_upload_through_every_page_to_the_scores(arrive):
     user.lasso("biplot", 0.2, 2.5, -1, 1)
     chosen = np.flatnonzero((abs(expected[:, 0] - 1.35) < 1.15) & (abs(expected[:, 1]) < 1)) + 1
     assert list(read(user.download("Download these rows")).index) == list(chosen)
-    user.click("Save as a group")
+    user.page.get_by_role("button", name="Save as a group").click()
     user.click("Save")
     user.go("Export")
     scores = read(user.download("Your data with the scores"))

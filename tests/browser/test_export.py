@@ -1,6 +1,7 @@
 import io
 import struct
 import zipfile
+from xml.etree import ElementTree
 
 import pandas as pd
 from numpy.testing import assert_allclose
@@ -48,7 +49,7 @@ def test_every_download(arrive):
     assert (name, struct.unpack(">II", image[16:24])) == ("plots_biplot.png", (1500, 1800))
     user.click("SVG")
     name, image = user.download("Download the figure")
-    assert name == "plots_biplot.svg" and b"My &lt;plot&gt;" in image
+    assert name == "plots_biplot.svg" and "My <plot>" in ElementTree.fromstring(image).itertext()
 
 
 def test_a_saved_analysis_reopens_in_a_new_browser(arrive):
