@@ -14,6 +14,7 @@ from pca_engine.language import LANGUAGES, N_, _, set_language
 from pca_engine.problems import Message, UserError
 from pca_engine.samples import load_sample
 from pca_workbench import controls, display, uploads
+from pca_workbench.departures import forgetting_old_widgets
 from pca_workbench.links import follow_link, update_link
 from pca_workbench.server import SITE
 from pca_workbench.waiting import showing_progress
@@ -66,7 +67,7 @@ def show_page() -> None:
     )
     st.html(f"<style>:root {{{variables}}} {_STYLE}</style>")
     strip = st.container(horizontal=True, vertical_alignment="center", key="strip")
-    with showing_progress():
+    with forgetting_old_widgets(), showing_progress():
         refusal = uploads.take_in_candidate()
         with strip:
             _strip()

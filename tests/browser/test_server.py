@@ -66,18 +66,21 @@ def test_a_full_server_refuses_a_large_upload_and_takes_a_small_one(arrive):
         assert "small.csv: 120 rows" in user.text
 
 
-def test_an_upload_is_released_when_its_user_leaves(arrive):
+@pytest.mark.parametrize("then", ["leaves", "opens a sample"])
+def test_an_upload_is_released(arrive, then):
     with Server(PCA_LEAVE_SECONDS="1") as server:
         memory, user = psutil.Process(server.process.pid).memory_info, arrive("/", server.url)
         before = memory().rss
-        user.upload(
-            ("large.csv", b"a,b,c,d\n" + b"1.5,2.5,3,4\n2.5,1.5,7,1\n0,5,2,2\n" * 1_000_000),
-            timeout=120,
-        )
-        taken = memory().rss - before
-        assert taken > 150e6
-        user.context.close()
-        assert eventually(lambda: memory().rss - before < taken / 3), (taken, memory().rss - before)
+        rows = b"1.5,2.5,3,4\n2.5,1.5,7,1\n0,5,2,2\n" * 1_000_000
+        user.upload(("large.csv", b"a,b,c,d\n" + rows), timeout=120)
+        for title in ("Biplot", "Export", "Data"):
+            user.go(title)
+        assert memory().rss - before > 200e6
+        if then == "leaves":
+            user.context.close()
+        else:
+            user.click("Wine")
+        assert eventually(lambda: memory().rss - before < 80e6), memory().rss - before
 
 
 @pytest.fixture
@@ -97,7 +100,8 @@ def proxy():
         kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
         temporary = "".join(f"{kind}_temp_path {name}/{kind};" for kind in kinds)
         (folder / "nginx.conf").write_text(
-            f"daemon off; pid {name}/pid; error_log {name}/log warn; events {{}} http {{ {temporary}\n{site} }}"
+            f"daemon off; pid {name}/pid; error_log {name}/log warn; events {{}}"
+            f"http {{ {temporary}\n{site} }}"
         )
         nginx = subprocess.Popen(["nginx", "-e", f"{name}/log", "-c", f"{name}/nginx.conf"])
         try:
