@@ -39,7 +39,7 @@ def factor_table(rows, columns, seed=1):
 
 
 def csv_file(shape):
-    """A shape such as 100000x50, with an optional -spanish, -gaps or -names."""
+    """A shape such as 100000x50, with an optional -spanish, -gaps, -names or -SEED."""
     path = FOLDER / f"{shape}.csv"
     if path.exists():
         return path
@@ -51,7 +51,7 @@ def csv_file(shape):
         frame = pd.DataFrame(images, columns=[f"p{at}" for at in range(784)])
         frame = pd.concat([frame, pd.Series([f"kind {n}" for n in labels], name="group")], axis=1)
     else:
-        frame = factor_table(rows, columns)
+        frame = factor_table(rows, columns, int(variant) if variant.isdigit() else 1)
     if variant == "gaps":
         frame.iloc[:, :-1] = frame.iloc[:, :-1].mask(
             np.random.default_rng(2).random((rows, columns)) < 0.05
