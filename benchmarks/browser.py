@@ -4,7 +4,7 @@ import time
 from statistics import median
 
 from benchmarks.datasets import csv_file
-from benchmarks.measuring import PeakMemory, heading, row, seconds, tutorial_server, wait_until_idle
+from benchmarks.measuring import PeakMemory, heading, row, tutorial_server, wait_until_idle
 from tests.browser.driver import Server, User, chromium
 
 # Resolves when a plot with this vertical axis and number of points has been painted.
@@ -50,14 +50,10 @@ def upload_and_turn(user, shape, seed, ours):
         user.control("y").locator("input").click(timeout=300_000)
         option = user.page.get_by_role("option", name=axis, exact=True)
         option.hover(timeout=300_000)
-        turns.append(
-            seconds(
-                lambda: (
-                    option.dispatch_event("click"),
-                    user.page.evaluate(PAINTED, [axis, fewest]),
-                )
-            )
-        )
+        started = time.perf_counter()
+        option.dispatch_event("click")
+        user.page.evaluate(PAINTED, [axis, fewest])
+        turns.append(time.perf_counter() - started)
     user.context.close()
     return uploaded, median(turns)
 

@@ -16,7 +16,7 @@ from sklearn.preprocessing import StandardScaler
 PCA().fit_transform(StandardScaler().fit_transform(pd.read_csv(sys.argv[1]).select_dtypes("number")))
 """
 ANALYZE = ["-m", "pca_workbench", "analyze"]
-# A child starts out with its parent's peak memory, so a small process in between does the measuring.
+# A child starts out with its parent's peak memory, so a small process in between measures.
 LAUNCHER = """
 import resource, subprocess, sys, time
 started = time.perf_counter()

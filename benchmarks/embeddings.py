@@ -1,6 +1,5 @@
 """t-SNE and UMAP beside their libraries as they come: seconds, and recall of 15 neighbours."""
 
-import sys
 import time
 import warnings
 
@@ -9,6 +8,7 @@ from sklearn.datasets import load_digits, make_swiss_roll
 from sklearn.neighbors import NearestNeighbors
 
 from benchmarks.datasets import factor_table, fashion
+from benchmarks.measuring import heading, row
 from pca_engine import analyze, embed
 from pca_engine.cache import RESULTS
 from pca_engine.embeddings.layouts import compiled_folder
@@ -63,19 +63,13 @@ def main(names):
     for rows in (500, 5_000):
         warm_up = np.random.default_rng(0).normal(size=(rows, 20)).astype("f")
         ours(warm_up), peers(warm_up)
-    print(
-        "| set | ours | peers | faster | t-SNE recall (peer) | UMAP recall (peer) | first frame |"
-    )
-    for name in names:
+    columns = "ours (s)", "peers (s)", "faster", "t-SNE recall (peer)", "UMAP recall (peer)"
+    heading("t-SNE and UMAP together", "set", *columns, "first frame (s)")
+    for name in names or SETS:
         matrix = SETS[name]().astype("f")
         (mine, found, frame), (theirs, reference) = ours(matrix), peers(matrix)
         recalls = [
             f"{recall(matrix, a):.3f} ({recall(matrix, b):.3f})"
             for a, b in zip(found, reference, strict=True)
         ]
-        cells = [name, f"{mine:.2f} s", f"{theirs:.1f} s", f"{theirs / mine:.1f}×", *recalls]
-        print("|", " | ".join(cells), f"| {frame:.1f} s |", flush=True)
-
-
-if __name__ == "__main__":
-    main(sys.argv[1:] or SETS)
+        row(name, mine, theirs, f"{theirs / mine:.1f}×", *recalls, frame)

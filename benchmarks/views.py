@@ -47,7 +47,8 @@ def three_panels(browser):
             )
         assert all(user.points(method)["rows"] for method in ("classical", "tsne", "umap"))
     print(
-        f"\n70000x784, upload to three scored panels: {taken:.0f} s, {peak.with_workers:.0f} MB with workers"
+        f"\n70000x784, upload to three scored panels: {taken:.0f} s,",
+        f"{peak.with_workers:.0f} MB with workers",
     )
 
 

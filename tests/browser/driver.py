@@ -99,6 +99,8 @@ _SETTLED = """runs => window.runs > runs
 
 
 class User:
+    patience = 120  # seconds that a run of the page may take
+
     def __init__(self, browser, url, **options):
         options.setdefault("viewport", {"width": 1280, "height": 720})
         options.setdefault("locale", "en-US")
@@ -118,10 +120,10 @@ class User:
         return self
 
     @contextmanager
-    def rerun(self, timeout=60):
+    def rerun(self):
         runs = self.page.evaluate("window.runs")
         yield
-        self.page.wait_for_function(_SETTLED, arg=runs, timeout=1000 * timeout)
+        self.page.wait_for_function(_SETTLED, arg=runs, timeout=1000 * self.patience)
 
     def control(self, name):
         return self.page.locator(f".st-key-{name}, .st-key-{name}-en, .st-key-{name}-es").first
@@ -130,16 +132,19 @@ class User:
         with self.rerun():
             self.page.get_by_test_id("stTopNavLink").get_by_text(title, exact=True).last.click()
 
-    def click(self, text, within=None, timeout=60):
-        with self.rerun(timeout):
+    def click(self, text, within=None):
+        with self.rerun():
             (self.control(within) if within else self.page).get_by_text(text, exact=True).locator(
                 "visible=true"
             ).last.click()
 
+    def toggle(self, name):
+        with self.rerun():
+            self.control(f"fold-{name}").locator("summary").first.dispatch_event("click")
+
     def unfold(self, name):
         if not self.control(f"fold-{name}").locator("details").first.evaluate("e => e.open"):
-            with self.rerun():
-                self.control(f"fold-{name}").locator("summary").first.click()
+            self.toggle(name)
             self.page.wait_for_timeout(600)  # the fold slides open, which would close a menu
 
     def choose(self, name, option):
@@ -157,15 +162,17 @@ class User:
         with self.rerun():
             field.blur()
 
-    def upload(self, file, name="upload", timeout=60):
+    def upload(self, file, name="upload"):
         """`file` is a path, or a name and bytes."""
         if isinstance(file, tuple):
             file = {"name": file[0], "mimeType": "application/octet-stream", "buffer": file[1]}
         box = self.page.locator(f"[class*=st-key-{name}-] input[type=file]")
         before = box.element_handle()
-        with self.rerun(timeout):
+        with self.rerun():
             box.set_input_files(file)
-            self.page.wait_for_function("e => !e.isConnected", arg=before, timeout=1000 * timeout)
+            self.page.wait_for_function(
+                "e => !e.isConnected", arg=before, timeout=1000 * self.patience
+            )
 
     def download(self, label):
         with self.page.expect_download() as started:

@@ -25,7 +25,7 @@ def running_a_long_job(arrive, seed):
 
 def test_a_lasso_lights_the_same_rows_in_every_panel(arrive):
     user = arrive("/compare?sample=iris")
-    user.click("Compare", within="compare", timeout=600)
+    user.click("Compare", within="compare")
     assert "Trustworthiness" in user.text and "Believe" in user.text
     user.lasso("classical", -3.1, -1.3, -2.8, 2.9)
     for method in ("classical", "tsne", "umap"):
@@ -58,7 +58,7 @@ def test_a_killed_worker_gives_a_message_and_is_replaced(browser, server):
     expect(user.page.get_by_text("The computation stopped unexpectedly").first).to_be_visible()
     assert "WorkerDied" in server.log
     user.open("/compare?sample=usarrests")
-    user.click("Compare", within="compare", timeout=120)
+    user.click("Compare", within="compare")
     assert len(user.points("tsne")["rows"]) == len(user.points("umap")["rows"]) == 50
     user.context.close()
 

@@ -72,7 +72,7 @@ def test_an_upload_is_released(arrive, then):
         memory, user = psutil.Process(server.process.pid).memory_info, arrive("/", server.url)
         before = memory().rss
         rows = b"1.5,2.5,3,4\n2.5,1.5,7,1\n0,5,2,2\n" * 1_000_000
-        user.upload(("large.csv", b"a,b,c,d\n" + rows), timeout=120)
+        user.upload(("large.csv", b"a,b,c,d\n" + rows))
         for title in ("Biplot", "Export", "Data"):
             user.go(title)
         assert memory().rss - before > 200e6
