@@ -43,7 +43,7 @@ async def classroom(server, users, roaming=False, until=None):
 
 
 async def warm(server):
-    async with Client(server) as client:
+    async with Client(server, sample="iris") as client:
         await client.rerun(page="biplot")
 
 

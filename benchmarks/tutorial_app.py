@@ -19,8 +19,11 @@ def fit(numbers):
     return PCA().fit_transform(StandardScaler().fit_transform(numbers))
 
 
-sample = Path(__file__).parents[1] / "sample_data" / f"{st.query_params.get('sample', 'iris')}.csv"
-data = load(st.file_uploader("CSV", key="upload-0") or str(sample)).dropna()
+file = st.file_uploader("CSV", key="upload-0")
+if not file and "sample" not in st.query_params:
+    st.stop()
+samples = Path(__file__).parents[1] / "sample_data"
+data = load(file or str(samples / f"{st.query_params['sample']}.csv")).dropna()
 scores = fit(data.select_dtypes("number"))
 names = [f"PC{at + 1}" for at in range(scores.shape[1])]
 x, y = st.selectbox("x", names, key="x-en"), st.selectbox("y", names, 1, key="y-en")

@@ -8,6 +8,7 @@ from pca_engine.figures.biplot import Plane, biplot, biplot_notes
 from pca_engine.language import _
 from pca_engine.problems import Message
 from pca_workbench import controls, display, looks
+from pca_workbench.charts import chart
 from pca_workbench.selecting import selectable, selection_panel
 from pca_workbench.workspace import workspace
 
@@ -40,12 +41,12 @@ def clusters() -> None:
 def loadings() -> None:
     heatmap, *sides = st.columns(3, gap="medium")
     with heatmap:
-        display.chart(variables.loadings_heatmap(analysis, view), "loadings")
+        chart(variables.loadings_heatmap(analysis, view), "loadings")
     for place, at in zip(sides, plane.components, strict=False):
         with place:
             values = analysis.loading_matrix([at])[:, 0] * view.sign(at)
             title = _("Loading on {name:plain}", name=analysis.name(at))
-            display.chart(variables.bars(values, analysis.variables, title), f"loadings_{at + 1}")
+            chart(variables.bars(values, analysis.variables, title), f"loadings_{at + 1}")
 
 
 picture, side = st.columns([3, 1], gap="medium")
@@ -59,9 +60,7 @@ with side:
         "hull": _("Convex hull"),
     }
     controls.one_of("outline", _("Around each group"), outlines)
-    tool = controls.segments(
-        "tool", _("Select with"), {"lasso": _("Lasso"), "select": _("Box"), "pan": _("Click")}
-    )
+    st.caption(_("Drag around points to select them, or click one."))
     display.fold(_("More options"), more_options)
     display.fold(_("Clusters"), clusters)
 with picture:
@@ -74,7 +73,7 @@ with picture:
             "This map ({names:plain}) shows {share:.1%} of the variance.", names=names, share=share
         )
     )
-    figure = biplot(analysis, view, selected=space.selected, new=space.new, tool=tool)
+    figure = biplot(analysis, view, selected=space.selected, new=space.new)
     selectable(figure, "biplot", lambda: (analysis.rows, np.column_stack(plane.scores)))
     display.note(*biplot_notes(analysis, view))
     display.bullets(analysis.reading(at, view.sign(at) < 0) for at in plane.components)

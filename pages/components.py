@@ -8,6 +8,7 @@ from pca_engine.figures import variables
 from pca_engine.language import _
 from pca_engine.problems import Message
 from pca_workbench import controls, display, looks
+from pca_workbench.charts import chart
 from pca_workbench.workspace import workspace
 
 space = workspace()
@@ -111,16 +112,14 @@ def stability() -> None:
             analysis.loading_matrix([at])[:, 0] * signs[at],
             np.sort(bounds[:, :, at] * signs[at], axis=0),
         )
-        display.chart(
-            variables.bars(values, analysis.variables, _("Loading"), ends), "loading_intervals"
-        )
+        chart(variables.bars(values, analysis.variables, _("Loading"), ends), "loading_intervals")
 
 
 picture, side = st.columns(2, gap="large")
 with picture:
     if (positions := variables.axis_positions(analysis)) is not None:
-        display.chart(variables.loading_curves(analysis, view, positions), "loading_curves")
-    display.chart(variables.correlation_circle(analysis, view), "correlation_circle")
+        chart(variables.loading_curves(analysis, view, positions), "loading_curves")
+    chart(variables.correlation_circle(analysis, view), "correlation_circle")
     st.caption(
         _(
             "Each arrow gives a variable's correlations with the two components. The nearer it "

@@ -14,6 +14,7 @@ from pca_engine.limits import limit
 from pca_engine.problems import Message, UserError
 from pca_engine.tables.source import Source
 from pca_workbench import controls, display, reopening, uploads
+from pca_workbench.charts import chart
 from pca_workbench.reading_controls import ambiguous_columns, reading_controls, reread
 from pca_workbench.shell import page_file
 from pca_workbench.workspace import State, workspace
@@ -137,7 +138,7 @@ try:
             _("Show the biplot"), "show-biplot", type="primary", icon=":material/arrow_forward:"
         ):
             st.switch_page(page_file("biplot"))
-        display.chart(scree(analysis, 240, limits=False), "scree")
+        chart(scree(analysis, 240, limits=False), "scree")
     with st.container():
         display.bullets(analysis.notices[:20], st.info)
         ambiguous_columns()

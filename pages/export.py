@@ -13,17 +13,13 @@ from pca_engine.export.spreadsheets import csv_bytes, fits_a_sheet, workbook_byt
 from pca_engine.figures.theme import on_paper
 from pca_engine.language import _
 from pca_workbench import controls, display
+from pca_workbench.charts import chart
 from pca_workbench.display import download, file_name
 from pca_workbench.workspace import workspace
 
 space = workspace()
 project = space.project()
 analysis, tables = project.analysis, result_tables(project)
-# Images are drawn by the browser: this passes a click on to the chart's own camera.
-CAMERA = """<script>
-window.onclick = ({target}) => target.closest(".st-key-save-figure button") &&
-  document.querySelector(".st-key-chart-export .modebar-btn[data-title^=Download]").click();
-</script>"""
 
 
 def figures() -> None:
@@ -36,16 +32,9 @@ def figures() -> None:
         controls.bound(st.text_input, "title", _("Title"))
         controls.bound(st.number_input, "width", _("Width (pixels)"), 200, 4_000, step=50)
         controls.bound(st.number_input, "height", _("Height (pixels)"), 200, 4_000, step=50)
-        controls.segments(
-            "image_format", _("Format"), {"png": f"PNG ×{display.PNG_SCALE}", "svg": "SVG"}
-        )
-        st.button(_("Download the figure"), "save-figure", icon=":material/download:")
-        st.caption(_("The camera on any other chart uses this size and format too."))
-        st.html(CAMERA, unsafe_allow_javascript=True)
+        st.caption(_("The toolbar of any other chart saves it in this size too."))
     with picture:
-        display.chart(
-            on_paper(available[name][1](), space.view.title), name, key="chart-export", theme=None
-        )
+        chart(on_paper(available[name][1](), space.view.title), name, buttons=True)
 
 
 def methods() -> None:

@@ -15,6 +15,7 @@ from pca_engine.lessons.parts import Code, Comparison, Entry, Sheet
 from pca_engine.problems import Message
 from pca_engine.samples import TITLES
 from pca_workbench import comparing, controls, display
+from pca_workbench.charts import chart
 from pca_workbench.workspace import workspace
 
 space, board = workspace(), comparing.Board(View())
@@ -43,7 +44,7 @@ def show(key: str, block: Any) -> None:
     entered = space.get(f"entered_{name}")
     match block:
         case Figure():
-            display.chart(block, key)
+            chart(block, key)
         case Sheet():
             display.table(block.frame, block.caption, data=True, spec=block.spec)
         case Code():

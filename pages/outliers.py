@@ -12,6 +12,7 @@ from pca_engine.figures.points import sample_note
 from pca_engine.language import _
 from pca_engine.problems import Message
 from pca_workbench import controls, display, odd_rows
+from pca_workbench.charts import chart
 from pca_workbench.row_controls import exclude
 from pca_workbench.workspace import workspace
 
@@ -66,7 +67,7 @@ def before_and_after() -> None:
     for at, (place, (title, shown, look)) in enumerate(zip(st.columns(2), pairs, strict=True)):
         with place:
             st.markdown(f"**{title}**")
-            display.chart(biplot(shown, look, most=2_000, height=420), ("before", "after")[at])
+            chart(biplot(shown, look, most=2_000, height=420), ("before", "after")[at])
 
 
 def exclusion_buttons(row: int) -> None:

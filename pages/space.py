@@ -7,6 +7,7 @@ from pca_engine.figures.points import sample_note
 from pca_engine.language import _
 from pca_engine.problems import Message
 from pca_workbench import controls, display, looks
+from pca_workbench.charts import chart
 from pca_workbench.workspace import workspace
 
 space = workspace()
@@ -18,7 +19,7 @@ def pairs() -> None:
     most = min(analysis.available, MOST_IN_PAIRS)
     counts = {count: str(count) for count in range(min(most, 3), most + 1)}
     count = controls.segments("pair_count", _("Components"), counts)
-    display.chart(figures.pair_matrix(analysis, view, count), "pairs")
+    chart(figures.pair_matrix(analysis, view, count), "pairs")
     display.note(*sample_note(len(analysis.rows), figures.MOST_IN_MATRIX))
 
 
@@ -47,7 +48,7 @@ else:
                 share=float(analysis.shares[shown].sum()),
             )
         )
-        display.chart(figures.space_plot(analysis, view), "3d")
+        chart(figures.space_plot(analysis, view), "3d")
         display.note(
             Message("Drag to turn it."), *sample_note(len(analysis.rows), figures.MOST_POINTS)
         )

@@ -11,6 +11,7 @@ from pca_engine.figures.panels import METHOD_NAMES
 from pca_engine.language import _
 from pca_engine.problems import Message, UserError
 from pca_workbench import controls, display
+from pca_workbench.charts import chart
 from pca_workbench.controls import translated
 from pca_workbench.method_controls import method_options
 from pca_workbench.role_controls import choose_variables, other_roles
@@ -31,7 +32,7 @@ def both_scalings() -> None:
                 other.reading(0),
             )
             shares = other.variable_contributions["PC1"].to_numpy()
-            display.chart(
+            chart(
                 variables.bars(shares, other.variables, _("Contribution to PC1 (%)")),
                 f"pc1_{scale}",
             )
@@ -67,7 +68,7 @@ def gaps() -> None:
             pd.DataFrame(lost, [_(MISSING_NAMES[way]) for way in costs]), _("What each way costs")
         )
     if flags.any():
-        display.chart(variables.gap_pattern(flags, names), "gaps")
+        chart(variables.gap_pattern(flags, names), "gaps")
     else:
         st.markdown(_("The chosen variables have no gaps."))
 
@@ -109,7 +110,7 @@ with picture:
     try:
         heatmap = variables.correlation_heatmap(analysis)
         display.lead(variables.closest_pair(analysis))
-        display.chart(heatmap, "correlations")
+        chart(heatmap, "correlations")
         if len(analysis.variables) > variables.MOST_VARIABLES:
             display.note(
                 Message(

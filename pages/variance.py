@@ -10,6 +10,7 @@ from pca_engine.figures import variance
 from pca_engine.language import _
 from pca_engine.problems import Message
 from pca_workbench import controls, display
+from pca_workbench.charts import chart
 from pca_workbench.workspace import workspace
 
 space = workspace()
@@ -30,7 +31,7 @@ def adequacy() -> None:
 def reconstruction() -> None:
     left, right = st.columns(2, gap="large")
     with left:
-        display.chart(variance.reconstruction_error(analysis), "reconstruction_error")
+        chart(variance.reconstruction_error(analysis), "reconstruction_error")
     with right:
         rebuilt = analysis.reconstruction(10)
         display.table(
@@ -45,9 +46,9 @@ def reconstruction() -> None:
 display.lead(analysis.headline)
 scree, cumulative, side = st.columns([5, 4, 3], gap="medium")
 with scree:
-    display.chart(variance.scree(analysis), "scree")
+    chart(variance.scree(analysis), "scree")
 with cumulative:
-    display.chart(variance.cumulative(analysis), "cumulative")
+    chart(variance.cumulative(analysis), "cumulative")
 with side:
     display.say(recommendation(analysis.parallel))
     most = len(analysis.classical.eigenvalues)

@@ -16,6 +16,7 @@ from pca_engine.figures.view import View
 from pca_engine.language import _
 from pca_engine.problems import UserError
 from pca_workbench import display
+from pca_workbench.charts import chart
 from pca_workbench.selecting import selectable
 from pca_workbench.workspace import workspace
 
@@ -70,7 +71,7 @@ class Board:
         if linked and found.coordinates.shape[1] == 2:
             selectable(figure, name, lambda: (found.rows, as_drawn(found, self.view)))
         else:
-            display.chart(figure, name)
+            chart(figure, name)
         display.note(*found.notices)
         return found
 
@@ -82,7 +83,7 @@ class Board:
             figure = panel(
                 request, frame, self.view, most=PREVIEW_POINTS, height=height - 100, legend=False
             )
-            display.chart(figure, "preview", key=f"preview-{time.monotonic_ns()}")
+            chart(figure, "preview", key=f"preview-{time.monotonic_ns()}")
 
         return draw
 

@@ -8,15 +8,11 @@ from typing import Any
 
 import pandas as pd
 import streamlit as st
-from plotly.graph_objects import Figure
 
 from pca_engine.export.markup import table_html
-from pca_engine.figures.theme import TOOLBAR
 from pca_engine.language import Wording, _, using_language
 from pca_engine.problems import Message, UserError
 from pca_workbench.workspace import workspace
-
-PNG_SCALE = 3
 
 
 def code(text: str) -> str:
@@ -62,20 +58,6 @@ def table(
 def file_name(what: str) -> str:
     stem = re.sub(r"[^\w-]+", "_", PurePath(workspace().state.name).stem)[:60]
     return f"{stem}_{what}"
-
-
-def chart(figure: Figure, name: str, **options: Any) -> None:
-    space = workspace()
-    image = {
-        "format": (kind := space.get("image_format") or "png"),
-        "filename": file_name(name),
-        "width": space.view.width,
-        "height": space.view.height,
-        "scale": PNG_SCALE if kind == "png" else 1,
-    }
-    config = TOOLBAR | {"toImageButtonOptions": image}
-    options.setdefault("key", f"chart-{name}")
-    st.plotly_chart(figure, config=config, **options)
 
 
 def download(label: str, name: str, make: Callable[[], bytes], **options: Any) -> None:

@@ -1,5 +1,7 @@
 """Why a row is far from the model: for fitted rows and for new ones."""
 
+from typing import Any
+
 import numpy as np
 import streamlit as st
 from plotly.graph_objects import Figure
@@ -10,18 +12,17 @@ from pca_engine.figures import outliers
 from pca_engine.language import _
 from pca_engine.tables.source import Source
 from pca_workbench import controls, display, uploads
-from pca_workbench.selecting import picked_rows
+from pca_workbench.charts import chart
 from pca_workbench.workspace import workspace
 
 LISTED = 50
 
 
 def clickable(figure: Figure, name: str, choice: str) -> None:
-    def clicked() -> None:
-        if len(rows := picked_rows(st.session_state[f"chart-{name}"]["selection"])):
-            workspace().change(**{choice: int(rows[0])})
+    def clicked(picked: dict[str, Any]) -> None:
+        workspace().change(**{choice: int(picked["row"])})
 
-    display.chart(figure, name, on_select=clicked, selection_mode="points")
+    chart(figure, name, picking="point", on_pick=clicked)
 
 
 def pick_row(choice: str, rows: np.ndarray, excess: np.ndarray, labels: "outliers.Labels") -> int:
@@ -42,7 +43,7 @@ def pick_row(choice: str, rows: np.ndarray, excess: np.ndarray, labels: "outlier
 def causes(prepared_row: np.ndarray, label: str, limits: Limits, name: str) -> None:
     analysis = workspace().analysis
     display.say(outliers.main_cause(prepared_row, label, analysis, limits))
-    display.chart(outliers.cause_bars(prepared_row, analysis, limits), name)
+    chart(outliers.cause_bars(prepared_row, analysis, limits), name)
 
 
 def _receive(source: Source, _name: str) -> None:

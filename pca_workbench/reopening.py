@@ -11,6 +11,7 @@ from pca_engine.language import _
 from pca_engine.problems import Message
 from pca_engine.tables.source import Source
 from pca_workbench import controls, display
+from pca_workbench.charts import chart
 from pca_workbench.workspace import workspace
 
 
@@ -61,10 +62,10 @@ def _frozen(saved: Saved, source: Source) -> None:
     display.bullets(new.notices)
     left, right = st.columns(2)
     with left:
-        display.chart(new_rows_map(new), "projected")
+        chart(new_rows_map(new), "projected")
     if new.distances:
         with right:
-            display.chart(new_rows_chart(new), "projected_distances")
+            chart(new_rows_chart(new), "projected_distances")
         display.say(new.distances.verdict)
     display.table(new.frame())
     display.download(

@@ -15,37 +15,24 @@ from pca_engine.figures.variables import bars
 from pca_engine.language import _
 from pca_engine.problems import Message
 from pca_workbench import display
+from pca_workbench.charts import chart
 from pca_workbench.workspace import workspace
 
 Positions = Callable[[], tuple[np.ndarray, np.ndarray]]
 SHOWN_ROWS = 100
 
 
-def picked_rows(selection: dict[str, Any]) -> np.ndarray:
-    found = (point.get("customdata") for point in selection["points"])
-    return np.unique([row for row in found if isinstance(row, int)]).astype(int)
-
-
-def _outlines(selection: dict[str, Any]) -> list[np.ndarray]:
-    lassos = [np.c_[shape["x"], shape["y"]] for shape in selection["lasso"]]
-    return lassos + [
-        np.c_[np.repeat(b["x"], 2), np.r_[b["y"], b["y"][::-1]]] for b in selection["box"]
-    ]
-
-
 def selectable(figure: Figure, name: str, positions: Positions) -> None:
     """`positions` gives all rows and their places, so that a lasso also takes those not drawn."""
-    space = workspace()
 
-    def selected() -> None:
-        selection = st.session_state[f"chart-{name}"]["selection"]
-        if outlines := _outlines(selection):
-            rows, places = positions()
-            space.selected = rows[np.any([inside(places, outline) for outline in outlines], axis=0)]
+    def select(picked: dict[str, Any]) -> None:
+        if "row" in picked:
+            workspace().selected = np.array([int(picked["row"])])
         else:
-            space.selected = picked_rows(selection)
+            rows, places = positions()
+            workspace().selected = rows[inside(places, np.c_[picked["x"], picked["y"]])]
 
-    display.chart(figure, name, on_select=selected, selection_mode=("points", "box", "lasso"))
+    chart(figure, name, picking="area", on_pick=select)
 
 
 def selection_panel() -> None:
@@ -83,7 +70,7 @@ def selection_panel() -> None:
                 )
             )
             strongest = effects["effect"].iloc[:10]
-            display.chart(
+            chart(
                 bars(strongest.to_numpy(), list(strongest.index), _("Effect (Cohen's d)")),
                 "effects",
             )

@@ -73,7 +73,7 @@ def test_a_page_shows_a_result_or_a_reason(page, case):
     app = rendered(page, case, methods=["classical", "tsne", "robust", "pcp", "sparse", "lda"])
     assert [error.stack_trace for error in app.exception] == []
     assert bool(app.error) == (case == "unusable") or page == "compare"
-    assert app.get("plotly_chart") or app.info or app.error
+    assert app.get("bidi_component") or app.info or app.error
 
 
 @pytest.mark.parametrize("case", ["two rows", "rank one", "spectra", "gaps", "weights", "lda"])

@@ -84,7 +84,6 @@ def biplot(
     most: int = points.MOST_POINTS,
     vector: bool = False,
     height: int = 520,
-    tool: str = "lasso",
 ) -> Figure:
     view = view or View()
     plane, colours = Plane(analysis, view), points.colouring(analysis, view)
@@ -137,7 +136,7 @@ def biplot(
         height,
         annotations=notes,
         legend=points.key_layout(colours),
-        dragmode=tool,
+        dragmode="lasso",
         **layout,
     )
 

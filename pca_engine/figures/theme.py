@@ -19,6 +19,12 @@ GREY, FAINT = "#808891", "rgba(128,136,145,0.22)"
 DIVERGING = [[0, "#2F7BC0"], [0.5, "#F1F1F1"], [1, "#D6542B"]]
 FONT_SIZE = 15
 TOOLBAR = {"displaylogo": False, "showSendToCloud": False, "responsive": True}
+# Dark on white whatever the page's theme, for reports and downloads.
+PAPER = {
+    "paper_bgcolor": "white",
+    "plot_bgcolor": "white",
+    "font": {"size": FONT_SIZE, "color": "#222", "family": "Helvetica, Arial, sans-serif"},
+}
 _ENTITIES = {ord(character): f"&#{ord(character)};" for character in "&<>%$"}
 _AXIS = {
     "automargin": True,
@@ -107,19 +113,10 @@ def figure(traces: list[Spec], height: int = 420, frames: Any = None, **layout: 
 
 
 def on_paper(chart: go.Figure, title: str = "") -> go.Figure:
-    """Dark on white whatever the page's theme, for reports and downloads."""
     spec = chart.to_plotly_json()
-    spec["layout"] |= {
-        "paper_bgcolor": "white",
-        "plot_bgcolor": "white",
-        "font": {"size": FONT_SIZE, "color": "#222", "family": "Helvetica, Arial, sans-serif"},
-    }
+    spec["layout"] |= PAPER
     if title:
-        spec["layout"]["title"] = {
-            "text": literal(title, 200),
-            "x": 0.01,
-            "y": 0.98,
-            "yanchor": "top",
-        }
+        place = {"x": 0.01, "y": 0.98, "yanchor": "top"}
+        spec["layout"]["title"] = {"text": literal(title, 200), **place}
         spec["layout"]["margin"] = {**spec["layout"]["margin"], "t": 80}
     return go.Figure(spec, _validate=False)

@@ -109,7 +109,15 @@ def slider(
             "xanchor": "left",
             "yanchor": "bottom",
         }
-        return [{**place, "text": text, "showarrow": False, "yshift": 8, "font": {"size": FONT_SIZE + 2}}]
+        return [
+            {
+                **place,
+                "text": text,
+                "showarrow": False,
+                "yshift": 8,
+                "font": {"size": FONT_SIZE + 2},
+            }
+        ]
 
     frames = [
         {"name": str(at), "data": traces, "layout": {"annotations": caption(text)}}

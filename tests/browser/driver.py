@@ -94,8 +94,8 @@ window.WebSocket = class extends WebSocket {
 """
 _SETTLED = """runs => window.runs > runs
   && document.querySelector("[data-test-script-state=notRunning]")
-  && !document.querySelector("[data-testid=stSkeleton], [data-stale=true]")
-  && [...document.querySelectorAll(".stPlotlyChart")].every(c => c.querySelector(".modebar"))"""
+  && !document.querySelector("[data-testid=stSkeleton], [data-stale=true], .chart[aria-busy=true]")
+  && !document.querySelector("[class*=st-key-chart-]:not(:has(.chart))")"""
 
 
 class User:

@@ -55,7 +55,6 @@ def test_a_click_selects_and_a_lasso_takes_rows_that_are_not_drawn(arrive):
     selected = read(user.download("Download these rows"))
     assert len(selected) > 10_000 and selected.PC1.between(-0.05, 3.05).all()
     user.open("/biplot?sample=usarrests")
-    user.click("Click", within="tool")
     drawn = user.points("biplot")
     at = drawn["rows"].index(8)
     user.click_point("biplot", drawn["x"][at], drawn["y"][at])

@@ -45,10 +45,9 @@ def test_every_download(arrive):
     user.unfold("figures")
     user.type("title", "My <plot>")
     user.type("width", 500)
-    name, image = user.download("Download the figure")
+    name, image = user.download("Download as PNG")
     assert (name, struct.unpack(">II", image[16:24])) == ("plots_biplot.png", (1500, 1800))
-    user.click("SVG")
-    name, image = user.download("Download the figure")
+    name, image = user.download("Download as SVG")
     assert name == "plots_biplot.svg" and "My <plot>" in ElementTree.fromstring(image).itertext()
 
 
