@@ -18,16 +18,19 @@ PAINTED = """([axis, fewest]) => new Promise(resolve => {
 })"""
 
 
+def until(user, condition):
+    """Playwright's own waits look only twice a second."""
+    user.page.wait_for_function(condition, polling=10, timeout=300_000)
+
+
 def first_page(make, browser):
     user, started = User(browser, ""), time.perf_counter()
     with make() as server:
-        user.page.goto(server.url)
-        user.page.locator("input[type=file]").wait_for(state="attached")
-        usable = time.perf_counter() - started
-        user.page.evaluate(PAINTED, ["", 1])
-        whole = time.perf_counter() - started
+        user.page.goto(server.url, wait_until="commit")
+        until(user, "document.querySelector('input[type=file]')")
+        taken = time.perf_counter() - started
         user.context.close()
-    return usable, whole
+    return taken
 
 
 def upload_and_turn(user, shape, seed, ours):
@@ -37,12 +40,8 @@ def upload_and_turn(user, shape, seed, ours):
     started = time.perf_counter()
     user.page.locator("input[type=file]").set_input_files(file)
     if ours:
-        user.control("strip").get_by_text(file.name).wait_for(timeout=300_000)
+        until(user, f"document.querySelector('.st-key-strip').textContent.includes('{file.name}')")
         user.page.get_by_test_id("stTopNavLink").get_by_text("Biplot").last.dispatch_event("click")
-    else:
-        user.page.wait_for_function(
-            "document.querySelector('.legendtext')?.textContent.length == 1", timeout=300_000
-        )
     user.page.evaluate(PAINTED, ["PC2", fewest])
     uploaded, turns = time.perf_counter() - started, []
     for axis in ("PC3", "PC4", "PC2"):
@@ -74,12 +73,9 @@ def measured(make, browser, shape):
 def main(shapes):
     with chromium() as browser:
         heading("Browser, beside the tutorial app", "measure", "ours (s)", "tutorial (s)", "faster")
-        runs = [
-            (*first_page(Server, browser), *first_page(tutorial_server, browser)) for _ in range(5)
-        ]
-        times = list(map(median, zip(*runs, strict=True)))
-        for at, what in enumerate(("start to the upload box", "start to the first chart")):
-            row(what, times[at], times[at + 2], f"{times[at + 2] / times[at]:.1f}×")
+        runs = [[first_page(make, browser) for make in (Server, tutorial_server)] for _ in range(5)]
+        own, other = map(median, zip(*runs, strict=True))
+        row("start to first page", own, other, f"{other / own:.1f}×")
         for shape in shapes or ("150x4", "100000x50", "1000000x20"):
             (*ours, peak), (*theirs, their_peak) = (
                 measured(make, browser, shape) for make in (Server, tutorial_server)

@@ -4,6 +4,7 @@ import asyncio
 import gc
 import logging
 import os
+import socket
 import sys
 import threading
 from collections.abc import AsyncIterator
@@ -82,8 +83,18 @@ def _memory_available() -> int:
     return min(sizes)
 
 
+def _send_at_once() -> None:
+    """Streamlit leaves Nagle's algorithm on, which holds back the end of each page for 40 ms."""
+    import psutil
+
+    for connection in psutil.Process().net_connections("tcp"):
+        with suppress(OSError), socket.socket(fileno=os.dup(connection.fd)) as own:
+            own.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # later ones inherit it
+
+
 async def _keep_house() -> None:
     await asyncio.to_thread(_loaded.wait)
+    _send_at_once()
     await asyncio.sleep(WORKERS_START_AFTER)
     from pca_engine.embeddings.jobs import QUEUE
     from pca_workbench.departures import release_departed

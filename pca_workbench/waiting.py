@@ -12,7 +12,7 @@ from pca_engine.problems import Message, UserError
 from pca_engine.progress import listening
 from pca_workbench.workspace import workspace
 
-SHOWN_AFTER, UPDATED_EVERY = 0.4, 0.15  # seconds
+SHOWN_AFTER, UPDATED_EVERY = 0.6, 0.3  # seconds
 
 
 @contextmanager

@@ -10,7 +10,7 @@ from pca_engine.analysis.diagnosed import Diagnosed
 from pca_engine.analysis.projection import Projection
 from pca_engine.cache import RESULTS
 from pca_engine.diagnostics import groups
-from pca_engine.diagnostics.second_opinions import rosner
+from pca_engine.diagnostics.second_opinions import unusual_cells
 from pca_engine.problems import UserError
 
 if TYPE_CHECKING:
@@ -165,7 +165,7 @@ class Analysis(Diagnosed):
     @property
     def unusual_values(self) -> "DataFrame":
         """Cells that Grubbs's or Rosner's test rejects within their own variable."""
-        found = RESULTS.get((*self.cleaned_key, "rosner"), lambda: rosner(self.z.values))
+        found = RESULTS.get((*self.cleaned_key, "rosner"), lambda: unusual_cells(self.z.values))
         rows = self.rows[[row for row, *_ in found]]
         values = [(self.variables[at], self.z.values[row, at], *test) for row, at, *test in found]
         columns = ["variable", "value", "statistic", "critical"]

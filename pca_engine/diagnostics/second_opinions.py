@@ -11,6 +11,7 @@ LOF_COMPONENTS = 10
 ROSNER_MOST = 10
 ROSNER_ALPHA = 0.05
 _QUERY_ROWS = 10_000
+_TESTED_CELLS = 2_000_000
 
 
 def local_outlier_factor(scores: np.ndarray) -> np.ndarray:
@@ -36,7 +37,16 @@ def local_outlier_factor(scores: np.ndarray) -> np.ndarray:
     return (density[index].mean(axis=1) / density)[place]
 
 
-def rosner(values: np.ndarray) -> list[tuple[int, int, float, float]]:
+def unusual_cells(values: np.ndarray) -> list[tuple[int, int, float, float]]:
+    found, step = [], max(_TESTED_CELLS // len(values), 1)
+    for first in range(0, values.shape[1], step):
+        report(N_("Testing each variable"), first / values.shape[1])
+        for row, at, statistic, critical in _rosner(values[:, first : first + step]):
+            found.append((row, first + at, statistic, critical))
+    return found
+
+
+def _rosner(values: np.ndarray) -> list[tuple[int, int, float, float]]:
     """Generalised ESD test of each column: (row, column, statistic, critical value) per outlier.
 
     Its first step is Grubbs's test.

@@ -2,10 +2,12 @@
 
 import numpy as np
 
+from pca_engine.language import N_
 from pca_engine.methods.fit import Fit
 from pca_engine.numerics.scaled import Scaled
 from pca_engine.numerics.signs import oriented
 from pca_engine.problems import Notice, UserError
+from pca_engine.progress import report
 
 FOLDS = 5
 MOST_GROUPS = 100
@@ -51,7 +53,7 @@ def _learn(
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Between-to-within ratios, directions of unit variance within groups, and group means."""
     sizes = np.bincount(classes, weights)
-    sums = np.column_stack([np.bincount(classes, weights * column) for column in points.T])
+    sums = np.array([weights[classes == at] @ points[classes == at] for at in range(len(sizes))])
     means = sums / np.maximum(sizes, 1e-300)[:, None]
     centred = (points - means[classes]) * np.sqrt(weights[:, None])
     within, axes = np.linalg.eigh(centred.T @ centred / (sizes.sum() - np.count_nonzero(sizes)))
@@ -69,7 +71,9 @@ def _cross_validated(points: np.ndarray, classes: np.ndarray, weights: np.ndarra
     fold = np.empty(len(classes), int)
     fold[shuffled[np.argsort(classes[shuffled], kind="stable")]] = np.arange(len(fold)) % FOLDS
     right = 0.0
-    for held in (fold == at for at in range(FOLDS)):
+    for at in range(FOLDS):
+        report(N_("Cross-validating"), at / FOLDS)
+        held = fold == at
         _, directions, means = _learn(points[~held], classes[~held], weights[~held])
         centres, prior = means @ directions, np.bincount(classes[~held], weights[~held])
         merit = points[held] @ directions @ centres.T - np.sum(centres**2, axis=1) / 2

@@ -26,12 +26,18 @@ def decompose(z: Scaled, leading: int = LEADING) -> Eigenpairs:
     most = min(rows - 1, columns)
     root = np.vstack(list(z.root_blocks())) if rows <= columns else None
     product = z.covariance() if root is None else root @ root.T / z.divisor
-    values, vectors = _symmetric(product, most, leading)
-    if values[-1] < SAFE_RATIO * values[0]:
-        varying = z.variances[z.variances > 0]
-        if varying.max() > SIMILAR_VARIANCES * varying.min():
-            return _by_jacobi(z)
-        values, vectors = _refined(z, root, values, vectors)
+    varying = z.variances[z.variances > 0]
+    similar = bool(varying.max() <= SIMILAR_VARIANCES * varying.min())
+    large = len(product) >= LARGE and leading < len(product) // 4
+    if large and (found := _by_tridiagonal(z, root, product, leading, similar)):
+        values, vectors = found[0][:most], found[1]
+    else:
+        values, vectors = np.linalg.eigh(product)
+        values, vectors = values[::-1][:most], vectors[:, ::-1]
+        if values[-1] < SAFE_RATIO * values[0]:
+            if not similar:
+                return _by_jacobi(z)
+            values, vectors = _refined(z, root, values, vectors)
     vectors = vectors[:, : len(values)]
     if root is not None:
         vectors = root.T @ vectors
@@ -39,21 +45,30 @@ def decompose(z: Scaled, leading: int = LEADING) -> Eigenpairs:
     return values, oriented(vectors)
 
 
-def _symmetric(product: np.ndarray, most: int, leading: int) -> Eigenpairs:
-    size = len(product)
-    if size >= LARGE and leading < size // 4:
-        from scipy.linalg import eigh_tridiagonal, eigvalsh_tridiagonal, lapack
+def _by_tridiagonal(
+    z: Scaled, root: np.ndarray | None, product: np.ndarray, leading: int, similar: bool
+) -> Eigenpairs | None:
+    """All eigenvalues but few eigenvectors. None where too many are small for that to pay."""
+    from scipy.linalg import eigh_tridiagonal, eigvalsh_tridiagonal, lapack
 
-        # All eigenvalues but few eigenvectors: reduce once, and skip most of the back-transform.
-        packed, diagonal, beside, tau, _ = lapack.dsytrd(product.T, lower=1, lwork=64 * size)
-        values = eigvalsh_tridiagonal(diagonal, beside, lapack_driver="sterf")[::-1][:most]
-        if values[-1] >= SAFE_RATIO * values[0]:
-            wanted = (size - leading, size - 1)
-            vectors = eigh_tridiagonal(diagonal, beside, select="i", select_range=wanted)[1]
-            vectors[1:] = lapack.dormqr("L", "N", packed[1:, :-1], tau, vectors[1:], 64 * size)[0]
-            return values, vectors[:, ::-1]
-    values, vectors = np.linalg.eigh(product)
-    return values[::-1][:most], vectors[:, ::-1]
+    size = len(product)
+    packed, diagonal, beside, tau, _ = lapack.dsytrd(product.T, lower=1, lwork=64 * size)
+    values = eigvalsh_tridiagonal(diagonal, beside, lapack_driver="sterf")[::-1]
+
+    def eigenvectors(first: int, last: int) -> np.ndarray:
+        found = eigh_tridiagonal(diagonal, beside, select="i", select_range=(first, last))[1]
+        found[1:] = lapack.dormqr("L", "N", packed[1:, :-1], tau, found[1:], 64 * size)[0]
+        return found[:, ::-1]
+
+    if values[min(z.shape[0] - 1, size) - 1] < SAFE_RATIO * values[0]:
+        # With this margin, the small subspace leans too little to pass for a component.
+        small = int(np.sum(values < 30 * SAFE_RATIO * values[0]))
+        if not similar or small > size // 4:
+            return None
+        basis, blocks = eigenvectors(0, small - 1), z.root_blocks() if root is None else [root.T]
+        found = np.linalg.svdvals(_triangle(block @ basis for block in blocks)) ** 2 / z.divisor
+        values = np.r_[values[:-small], found[found > values[0] * _tolerance(z) ** 2]]
+    return values, eigenvectors(size - leading, size - 1)
 
 
 def _refined(

@@ -129,3 +129,13 @@ def test_bad_options_name_their_cause(options, cause):
     with pytest.raises(UserError) as refusal:
         analyze(factors(), **options)
     assert cause in str(refusal.value)
+
+
+@pytest.mark.parametrize("rows", [1_200, 1_210])
+def test_a_large_square_table_keeps_tiny_eigenvalues_and_drops_null_ones(rows):
+    values = factors(rows, 1_205, rank=3, noise=0.3).to_numpy(copy=True)
+    values[:, :8] = values[:, 8:16]
+    result = analyze(values)
+    exact = np.linalg.svdvals(result.z.rows()) ** 2 / (rows - 1)
+    assert result.available == decomposition.LEADING
+    assert_allclose(result.fit.eigenvalues, exact[:1_197], rtol=1e-8)
