@@ -6,7 +6,9 @@ RUN python3 -m venv /opt/pca
 COPY requirements.txt /source/
 RUN /opt/pca/bin/pip install --no-cache-dir -r /source/requirements.txt
 COPY . /source
-RUN /opt/pca/bin/pip install --no-cache-dir --no-deps /source
+RUN /opt/pca/bin/pip install --no-cache-dir --no-deps /source \
+    && /opt/pca/bin/pip uninstall --yes pip \
+    && find /opt/pca -type d -name tests -prune -exec rm -r {} +
 # numba ties its cache to the CPU and to each source file's time, which layers keep only to the
 # second. A generic CPU and whole seconds keep it valid wherever the image runs.
 ENV NUMBA_CPU_NAME=generic NUMBA_CACHE_DIR=/opt/pca/compiled

@@ -33,7 +33,7 @@ function toolbar(plot) {
       ...(plot.given.picking === "area" ? [] : ["lasso2d", "select2d"])],
     modeBarButtonsToAdd: [
       button(words.PNG, `<path fill-rule="evenodd" d="${CAMERA}"/>`, () => save(plot, "png")),
-      button(words.SVG, `<text y="17" font-size="12" font-weight="bold">SVG</text>`, () => save(plot, "svg")),
+      button(words.SVG, `<text y="17" font-size="11" font-weight="bold" fill="#808891">SVG</text>`, () => save(plot, "svg")),
       button(words.Fill, `<path d="${CORNERS}"/>`, fill),
     ],
   };

@@ -52,7 +52,8 @@ def table(
     frame: pd.DataFrame, caption: str = "", rows: int = 100, columns: int = 20, **style: Any
 ) -> None:
     html = table_html(frame, caption, rows=rows, columns=columns, **style)
-    st.html(f'<div class="sheet" tabindex="0">{html}</div>')
+    kind = "sheet data" if style.get("data") else "sheet"
+    st.html(f'<div class="{kind}" tabindex="0">{html}</div>')
 
 
 def file_name(what: str) -> str:

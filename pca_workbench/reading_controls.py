@@ -103,7 +103,9 @@ def ambiguous_columns() -> None:
     names = dict.fromkeys(
         [*space.table.origin.ambiguous, *asked.point_columns, *asked.comma_columns]
     )
-    for at, name in enumerate(sorted(names)[:6]):
+    crowded = len(names) > 2
+    place = st.expander(_("Decimal marks, column by column")) if crowded else st.container()
+    for at, name in enumerate(sorted(names)[:30]):
 
         def store(mark: str, name: str = name) -> None:
             marks = {
@@ -120,13 +122,14 @@ def ambiguous_columns() -> None:
             if name in asked.comma_columns
             else space.table.reading.decimal
         )
-        controls.segments(
-            f"mark_{at}",
-            display.markdown(Message("How should {name} be read?", name=name)),
-            {
-                "point": _("Decimal point: 1,234 is a thousand"),
-                "comma": _("Decimal comma: 1.234 is a thousand"),
-            },
-            value=chosen,
-            store=store,
-        )
+        with place:
+            controls.segments(
+                f"mark_{at}",
+                display.markdown(Message("How should {name} be read?", name=name)),
+                {
+                    "point": _("Decimal point: 1,234 is a thousand"),
+                    "comma": _("Decimal comma: 1.234 is a thousand"),
+                },
+                value=chosen,
+                store=store,
+            )

@@ -15,7 +15,7 @@ from pca_engine.prepare.scaling import Recipe
 from pca_engine.problems import Message, UserError
 from pca_engine.tables.table import Categories
 
-MOST_LEVELS = 200
+FEW_LEVELS, MOST_LEVELS = 12, 200
 
 
 class Diagnosed(Core):
@@ -103,11 +103,12 @@ class Diagnosed(Core):
 
     @property
     def usable_groupings(self) -> list[str]:
-        """Groupings with at least two levels, and several rows in some level."""
+        """Groupings with several rows to a level: with fewer, any grouping explains much."""
 
         def usable(name: str) -> bool:
             levels = int(np.count_nonzero(np.bincount(self.grouping(name).codes + 1)[1:]))
-            return 2 <= levels <= min(MOST_LEVELS, 0.7 * len(self.rows))
+            rows = len(self.rows)
+            return 2 <= levels <= min(MOST_LEVELS, max(rows / 4, min(0.7 * rows, FEW_LEVELS)))
 
         key = (*self.cleaned_key, "groupings")
         return RESULTS.get(key, lambda: list(filter(usable, self.with_role("grouping"))))

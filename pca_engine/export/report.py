@@ -38,9 +38,9 @@ class Section:
         if items:
             self.parts.append(("items", [str(item) for item in items]))
 
-    def table(self, caption: str, frame: pd.DataFrame) -> None:
+    def table(self, caption: str, frame: pd.DataFrame, rows: int = MOST_ROWS) -> None:
         if len(frame):
-            html = table_html(frame, caption, rows=MOST_ROWS, columns=MOST_COLUMNS)
+            html = table_html(frame, caption, rows=rows, columns=MOST_COLUMNS)
             self.parts.append(("table", html))
 
     def figure(self, project: Project, name: str) -> None:
@@ -93,7 +93,7 @@ def _variance(project: Project) -> Section:
     analysis, section = project.analysis, Section(_("How many components"))
     section.say(recommendation(analysis.parallel), analysis.headline)
     section.figure(project, "scree")
-    section.table(_("Eigenvalues"), analysis.eigenvalues)
+    section.table(_("Eigenvalues"), analysis.eigenvalues, max(12, analysis.kept + 2))
     section.table(_("What each rule suggests"), headings.rules_table(analysis))
     try:
         section.say(prose.adequacy_sentence(analysis))

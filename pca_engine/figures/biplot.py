@@ -71,8 +71,9 @@ def axis_title(analysis: Analysis, component: int) -> str:
 
 
 def reach_of(columns: list[np.ndarray]) -> float:
-    """How long the longest arrow may be: about as far as the points go."""
-    return float(np.quantile(np.linalg.norm(columns, axis=0), 0.97)) or 1.0
+    """The longest arrow goes as far as most points do, or into the room that outliers make."""
+    lengths = np.linalg.norm(columns, axis=0)
+    return float(max(np.quantile(lengths, 0.97), 0.65 * lengths.max())) or 1.0
 
 
 def biplot(

@@ -101,7 +101,13 @@ def figure(traces: list[Spec], height: int = 420, frames: Any = None, **layout: 
     full = {
         "template": {"layout": {"hovermode": "closest"}},
         "height": height,
-        "margin": {"l": 10, "r": 10, "t": 30, "b": 10},
+        "margin": {"l": 10, "r": 30, "t": 30, "b": 10},
+        "modebar": {
+            "orientation": "v",
+            "color": GREY,
+            "activecolor": BLUE,
+            "bgcolor": "rgba(0,0,0,0)",
+        },
         "font": {"size": FONT_SIZE},
         "separators": "".join(number_marks()),
         "xaxis": axis(),

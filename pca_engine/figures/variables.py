@@ -43,7 +43,7 @@ def heatmap(
         "text": [[f"{literal(row)} · {literal(column)}" for column in columns] for row in rows],
         "hovertemplate": "%{text}: %{z:.3g}<extra></extra>",
     }
-    height = int(np.clip(140 + 26 * len(rows), least, 900))
+    height = int(np.clip(140 + 26 * len(rows), least, 680))
     return figure(
         [trace], height, xaxis=named_axis(columns), yaxis=named_axis(rows, autorange="reversed")
     )

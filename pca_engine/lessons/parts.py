@@ -148,8 +148,7 @@ def slider(
     _label, traces, text = stops[start]
     layout = {
         "legend": {"x": 0.97, "xanchor": "right"},
-        "modebar": {"orientation": "v"},
-        "margin": {"l": 10, "r": 10, "t": 40, "b": 10},
+        "margin": {"l": 10, "r": 30, "t": 40, "b": 10},
     } | layout
     return figure(
         [*traces, *still], height, frames, sliders=[control], annotations=caption(text), **layout

@@ -67,6 +67,11 @@ def test_eta_squared_and_v_tests(iris):
     assert iris.category_v_tests.loc["species=setosa", "PC1"] == pytest.approx(expected)
 
 
+def test_a_grouping_with_nearly_a_level_for_each_row_explains_nothing():
+    frame = factors(120).assign(pairs=[f"p{at // 2}" for at in range(120)], kind=list("ab") * 60)
+    assert list(analyze(frame).eta_squared.index) == ["kind"]
+
+
 @pytest.mark.parametrize("rows", [400, 5_000])
 def test_bootstrap_intervals_have_the_width_of_normal_theory(rows):
     frame = factors(rows, 4, rank=0, noise=1) * [4, 2, 1, 0.5]
