@@ -49,7 +49,7 @@ class Client:
                 self.faults += kind == "exception" or (
                     kind == "alert" and element.format == element.ERROR
                 )
-                self.charts += kind == "plotly_chart"
+                self.charts += kind == "bidi_component"
                 if identity := getattr(element, "id", ""):
                     self.widgets[identity.split("-", 2)[2]] = identity
 

@@ -9,7 +9,9 @@ from pca_engine.language import N_
 from pca_engine.progress import report
 from pca_engine.settings import Metric
 
-EXACT_UP_TO = 20_000
+# RINND is fast and needs no compiling, but has builds for x86-64 only.
+HAS_RINND = find_spec("rinnd") is not None
+EXACT_UP_TO = 8_000 if HAS_RINND else 20_000
 TREE_UP_TO_COLUMNS = 8
 _BLOCK_CELLS = 4_000_000
 
@@ -86,11 +88,10 @@ def neighbour_graph(matrix: np.ndarray, count: int, metric: Metric) -> Graph:
 
 
 def _by_descent(matrix: np.ndarray, count: int, metric: Metric) -> tuple[np.ndarray, np.ndarray]:
-    """RINND is faster and needs no compiling, but has builds for x86-64 only."""
     report(N_("Finding neighbours"), 0.1)
     kind = "manhattan" if metric == "manhattan" else "euclidean"
     options = {"n_neighbors": count, "random_state": 0, "max_candidates": 20, "delta": 0.01}
-    if find_spec("rinnd"):
+    if HAS_RINND:
         from rinnd import RINND
 
         return RINND(matrix, metric=kind, graph_only=True, **options).neighbor_graph
