@@ -16,6 +16,7 @@ from pca_engine.tables.frames import marker_notice
 from pca_engine.tables.layout import Layout, find_layout
 from pca_engine.tables.marks import forms_seen, settle_marks
 from pca_engine.tables.numbers import Form, parse
+from pca_engine.tables.quantities import shared_unit
 from pca_engine.tables.roles import with_roles
 from pca_engine.tables.table import Origin, Table
 from pca_engine.tables.totals import total_rows
@@ -32,8 +33,9 @@ def assemble(grid: Grid, key: Key, reading: Reading, origin: Origin) -> Table:
     if not len(body.lines):
         raise UserError("The table has no data rows. Add rows below the header.")
     seen = forms_seen(body.forms)
-    if not np.array_equal(kinds := _kinds(body, layout, fields, seen), layout.numeric):
-        layout = replace(layout, numeric=kinds)
+    revised = _revised(body, layout, fields, seen)
+    if not np.array_equal(revised.numeric, layout.numeric):
+        layout = revised
         fields = _text_fields(layout)
         body = read_body(grid, layout, fields, reading)
         seen = forms_seen(body.forms)
@@ -58,6 +60,7 @@ def assemble(grid: Grid, key: Key, reading: Reading, origin: Origin) -> Table:
         *line_notices(skipped),
         *_damage_notices(damaged, body.lines),
         *marks.notices,
+        *_unit_notices(layout.units, names),
         *_stray_notices(body, numeric),
         *([marker_notice(marked)] if marked else []),
         *([Notice("Repeated names were numbered: {names}.", names=renamed)] if renamed else []),
@@ -100,17 +103,19 @@ def _text_fields(layout: Layout) -> np.ndarray:
     return np.flatnonzero(~layout.numeric | np.array(typed))
 
 
-def _kinds(body: Body, layout: Layout, text_fields: np.ndarray, seen: np.ndarray) -> np.ndarray:
+def _revised(body: Body, layout: Layout, text_fields: np.ndarray, seen: np.ndarray) -> Layout:
     """Which fields are numeric, judged on the whole file instead of its head."""
     kinds, fields = layout.numeric.copy(), np.flatnonzero(layout.numeric)
     for at in np.flatnonzero(seen[Form.WORD]):
         kinds[fields[at]] = _mostly_numbers(body.forms[:, at])
-    sample = np.arange(0, len(body.lines), 1 + len(body.lines) // 2_000)
+    sample, units = np.arange(0, len(body.lines), 1 + len(body.lines) // 2_000), {}
     for field, cells in zip(text_fields, body.texts, strict=True):
         if not layout.numeric[field]:
             block = Block(taken(cells, sample), np.ones(len(sample), int), sample)
             kinds[field] = _mostly_numbers(parse(block)[1])
-    return kinds
+            if not kinds[field] and (unit := shared_unit(block.cells.to_pylist())):
+                kinds[field], units[int(field)] = True, unit
+    return replace(layout, numeric=kinds, units=units)
 
 
 def _mostly_numbers(forms: np.ndarray) -> bool:
@@ -165,6 +170,17 @@ def _damage_notices(damaged: dict[int, Message], lines: np.ndarray) -> list[Noti
     if rest := lines[rows[_NOTICES_OF_A_KIND:]].tolist():
         notices.append(Notice("These lines are kept out too: {lines:d}.", lines=rest))
     return notices
+
+
+def _unit_notices(units: dict[int, str], names: Sequence[str]) -> list[Notice]:
+    return [
+        Notice(
+            "{names} was read as numbers, without the unit {unit}.",
+            names=[names[at] for at, own in units.items() if own == unit],
+            unit=unit,
+        )
+        for unit in dict.fromkeys(units.values())
+    ]
 
 
 def _stray_notices(body: Body, names: Sequence[str]) -> list[Notice]:

@@ -16,6 +16,7 @@ from pca_engine.settings import Reading
 from pca_engine.tables.cells import Block, Grid, offsets_of, taken, values_of
 from pca_engine.tables.layout import Layout, excerpt, starts_with_note
 from pca_engine.tables.numbers import Form, parse
+from pca_engine.tables.quantities import without_unit
 from pca_engine.tables.table import Categories
 
 STRAYS_KEPT = 200  # in each block; the rest are counted by their forms
@@ -73,6 +74,11 @@ def _part(
     values, forms = (
         flat.reshape(len(block.lines), len(fields)) for flat in parse(numeric, reading.gap_codes)
     )
+    for at, unit in layout.units.items():
+        column = np.searchsorted(fields, at)
+        values[:, column], forms[:, column] = parse(
+            without_unit(block, at, unit), reading.gap_codes
+        )
     texts = [pc.utf8_trim_whitespace(block.fields(at).cells) for at in text_fields[:, None]]
     keep, skipped = np.ones(len(block.lines), bool), {}
     gappy = forms.max(initial=0) >= Form.BLANK

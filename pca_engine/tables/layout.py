@@ -1,7 +1,7 @@
 """Where the header and the data are, judged on the first rows."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 import pyarrow.compute as pc
@@ -21,6 +21,7 @@ class Layout:
     first_line: int  # where data may start
     skipped: dict[int, Message]
     notices: list[Notice]
+    units: dict[int, str] = field(default_factory=dict)  # of the fields whose cells end in one
 
 
 @dataclass(frozen=True)

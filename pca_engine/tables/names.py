@@ -22,7 +22,8 @@ TOTAL = re.compile(r"\W*(?:(?:grand?|sub)\W?)?(?:total(?:es|s)?|suma?)\b", re.IG
 MEAN = re.compile(r"\W*(?:mean|average|media|promedio|moyenne)\W*$", re.IGNORECASE)
 NOTE = r"(?i)^\s*(?:#|(?:sources?|fuentes?|notes?|notas?)\s*:)"
 UNIT = re.compile(
-    r"[(\[].*[)\]]|.*[/%°ºµ²³€$].*|-+|[kcmnd]?[gmlLs]|ppm|ppb|years?|años|units?|unidad(es)?|h|min"
+    r"[(\[].*[)\]]|.*[/%°ºµ²³€$].*|-+|[kcmnd]?[gmlLs]|[kMG]?(Hz|Pa|Wh?)|kcal|lbs?|oz|ft|ha"
+    r"|ppm|ppb|years?|años|units?|unidad(es)?|h|min"
 )
 _MONTH = r"(?:jan|ene|feb|mar|apr|abr|may|jun|jul|aug|ago|sep|oct|nov|dec|dic)[a-z]*\.?"
 DATE = re.compile(

@@ -134,6 +134,7 @@ def _mixed(cells: pa.Array) -> Parsed:
     for pattern, replacement in (
         (r"[−–]", "-"),
         (r"^\((.*[$€£.,].*)\)$", r"-\1"),  # an accountant's negative
+        (r"^([\d.,]+)-$", r"-\1"),  # and a ledger's
         (rf"^([+-]?){_SPACE}*{_SIGNS}{_SPACE}*", r"\1"),
         (rf"{_SPACE}*{_SIGNS}$", ""),
     ):

@@ -7,10 +7,12 @@ import numpy as np
 
 from pca_engine.problems import Message, Notice
 from pca_engine.tables import names as naming
+from pca_engine.tables.quantities import look_like_numbers
 from pca_engine.tables.table import Categories, Role, Table
 
 _GLANCE = 64
 Guess = tuple[Role, Message]
+_NEARLY_NUMERIC: Guess = "grouping", Message("its numbers are mixed with text, or stored as text")
 
 
 class LeftOut(Notice):
@@ -49,7 +51,11 @@ def with_roles(table: Table, unnamed: Collection[str], has_header: bool = True) 
     reasons = {name: guesses[name][1] for name in table.names if name in guesses}
     left_out: dict[str, list[str]] = {}
     for name, why in reasons.items():
-        if name in table.position or guesses[name][0] == "ignored":
+        if (
+            name in table.position
+            or guesses[name][0] == "ignored"
+            or guesses[name] is _NEARLY_NUMERIC
+        ):
             left_out.setdefault(why.template, []).append(name)
     notices = [
         LeftOut("Left out of the fit ({why}): {names}.", why=reasons[group[0]], names=group)
@@ -66,7 +72,7 @@ def _of_text(column: Categories) -> Guess:
     sample = column.levels[:50]
     if sum(bool(naming.DATE.match(level)) for level in sample) > 0.8 * len(sample):
         return "grouping", Message("it holds dates or times")
-    return "grouping", Message("it holds text")
+    return _NEARLY_NUMERIC if look_like_numbers(sample) else ("grouping", Message("it holds text"))
 
 
 def _of_numbers(table: Table, name: str, bare: bool, unnamed: Collection[str]) -> Guess | None:
@@ -112,7 +118,12 @@ def _sums_others(table: Table, name: str, unnamed: Collection[str]) -> bool:
 
 def _label(table: Table, guesses: dict[str, Guess], identifiers: list[str]) -> str | None:
     """The first column that tells all rows apart: text before numbers, unless far to the right."""
-    texts = [name for name in guesses if name not in table.position]
+    texts = [
+        name
+        for name, guess in guesses.items()
+        if name not in table.position
+        and (guess is not _NEARLY_NUMERIC or name == table.names[0] or naming.names_the_rows(name))
+    ]
     early = [n for n in texts if n in table.names[:3] or naming.names_the_rows(n)]
     for name in dict.fromkeys([*early, *identifiers, *texts]):
         column = table.texts.get(name)

@@ -7,12 +7,14 @@ from collections.abc import Iterable, Iterator
 from typing import Any, get_args
 
 from pca_engine.settings import Separator
+from pca_engine.tables.names import UNIT
 
 CHARACTERS: dict[Separator, str] = {"semicolon": ";", "tab": "\t", "pipe": "|", "comma": ","}
 WIDE_GAP = r"[ \t]{2,}|\t"
 DECLARATION = re.compile(rb'"?sep=([,;\t|])"?[,;\t|]*(?=[\r\n])', re.IGNORECASE)
 _NUMBER = re.compile(
-    r"[\s$€£+−-]*[.,]?\d[\d.,]*(?:[ \xa0\u202f]\d{3}[\d.,]*)*(?:[eE].?\d+)?[\s%$€£]*"
+    r"[\s$€£+−-]*[.,]?\d[\d.,]*(?:[ \xa0\u202f]\d{3}[\d.,]*)*(?:[eE].?\d+)?"
+    rf"(?:[\s%$€£]*|\s?(?=\D+$)(?:{UNIT.pattern}))"
 )
 _SAMPLED_CELLS = 40
 _CLEARLY_MORE_NUMERIC = 0.25

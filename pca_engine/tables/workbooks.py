@@ -35,7 +35,7 @@ def workbook_grid(data: bytes, sheet: str | None) -> tuple[Grid, str, tuple[str,
             )
         best: tuple[int, str, Any] | None = None
         for name in names if sheet is None else [sheet]:
-            found = book.get_sheet_by_name(name)
+            found = book.get_sheet_by_name(name, load_merged_cells=False)
             check_shape(found.total_height + 1, found.total_width + 1)
             rows = found.to_python(skip_empty_area=False)
             numeric = sum(sum(map(_looks_numeric, row)) > 1 for row in rows[:_LOOKED_AT_ROWS])

@@ -34,7 +34,9 @@ def test_every_download(arrive):
     tables = zipfile.ZipFile(io.BytesIO(user.download("All tables (ZIP")[1]))
     assert_allclose(pd.read_csv(tables.open("loadings.csv"), index_col=0), expected.loadings)
     workbook = io.BytesIO(user.download("All tables (Excel)")[1])
-    assert_allclose(pd.read_excel(workbook, "scores", index_col=0), expected.scores)
+    assert_allclose(
+        pd.read_excel(workbook, "scores", index_col=0, engine="openpyxl"), expected.scores
+    )
     scripts = zipfile.ZipFile(io.BytesIO(user.download("Python and R scripts")[1]))
     assert scripts.namelist() == ["reproduce.py", "reproduce.R"]
     name, report = user.download("Report")

@@ -26,7 +26,7 @@ def test_scores_sit_beside_the_right_rows_and_overwrite_nothing():
 @pytest.mark.parametrize(("comma", "options"), [(False, {}), (True, {"sep": ";", "decimal": ","})])
 def test_csv_keeps_full_precision(wine, comma, options):
     data = csv_bytes(wine.scores, comma)
-    read = pd.read_csv(io.BytesIO(data), index_col=0, float_precision="round_trip", **options)
+    read = pd.read_csv(io.BytesIO(data), index_col=0, **options)
     assert read.to_numpy().tolist() == wine.score_matrix.tolist()
 
 
