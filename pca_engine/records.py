@@ -48,7 +48,7 @@ class Record:
             given = getattr(self, entry.name)
             try:
                 value = _converted(given, entry.type)
-            except (TypeError, OverflowError):
+            except TypeError, OverflowError:
                 raise _refusal(entry.name, given, without_none(entry.type)) from None
             low, high = entry.metadata.get("low", -math.inf), entry.metadata.get("high", math.inf)
             if isinstance(value, int | float) and not low <= value <= high:

@@ -117,7 +117,7 @@ class Settings(Record):
     def get(self, name: str) -> Any:
         return getattr(getattr(self, STAGE_OF[name]), name)
 
-    def changed(self, **options: Any) -> "Settings":
+    def changed(self, **options: Any) -> Settings:
         """A copy with options given by their own names: `changed(scale="center")`."""
         if unknown := sorted(options.keys() - STAGE_OF.keys()):
             raise UserError("There is no setting called {names}.", names=unknown)

@@ -76,9 +76,7 @@ def row_filter(text: str) -> RowFilter:
     return RowFilter(column, tuple(wanted.split(",")))
 
 
-def _with_files(
-    analysis: Analysis, source: Source, saved: "Saved | None", options: Namespace
-) -> str:
+def _with_files(analysis: Analysis, source: Source, saved: Saved | None, options: Namespace) -> str:
     from pca_engine.embeddings.request import embed
     from pca_engine.export.bundle import project_files, summary_bytes, write_files
     from pca_engine.export.project import Project
@@ -127,7 +125,7 @@ def _with_files(
     return "\n".join(lines)
 
 
-def _frozen(saved: "Saved", source: Source, options: Namespace) -> str:
+def _frozen(saved: Saved, source: Source, options: Namespace) -> str:
     import json
 
     from pca_engine.export.bundle import write_files

@@ -25,7 +25,7 @@ def clickable(figure: Figure, name: str, choice: str) -> None:
     chart(figure, name, picking="point", on_pick=clicked)
 
 
-def pick_row(choice: str, rows: np.ndarray, excess: np.ndarray, labels: "outliers.Labels") -> int:
+def pick_row(choice: str, rows: np.ndarray, excess: np.ndarray, labels: outliers.Labels) -> int:
     """A position among `rows`: the one clicked or chosen, or else the farthest."""
     farthest = np.argpartition(-excess, min(LISTED, len(rows)) - 1)[:LISTED]
     listed = np.r_[

@@ -43,7 +43,7 @@ def is_healthy(port: int | None) -> bool:
         with closing(HTTPConnection("127.0.0.1", port, timeout=5)) as connection:
             connection.request("GET", str(path))
             return connection.getresponse().status == 200
-    except (OSError, HTTPException):
+    except OSError, HTTPException:
         return False
 
 

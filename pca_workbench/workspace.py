@@ -42,10 +42,10 @@ class State:
     notices: tuple[Notice, ...] = ()
 
     @classmethod
-    def of_sample(cls, name: str) -> "State":
+    def of_sample(cls, name: str) -> State:
         return cls(sample_source(name), f"{name}.csv", name)
 
-    def changed(self, **options: Any) -> "State":
+    def changed(self, **options: Any) -> State:
         """Options of the settings and of the view, by their own names."""
         shown = {name: options.pop(name) for name in VIEW_OPTIONS & options.keys()}
         return replace(

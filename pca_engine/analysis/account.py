@@ -20,7 +20,7 @@ ROLE_NAMES = {
 }
 
 
-def account(analysis: Analysis, most_rows: int | None = None) -> "DataFrame":
+def account(analysis: Analysis, most_rows: int | None = None) -> DataFrame:
     """In the current language. `most_rows` bounds the rows listed for each reason."""
     entries = list(_entries(analysis, most_rows))
     names, rest = [entry[0] for entry in entries], [entry[1:] for entry in entries]

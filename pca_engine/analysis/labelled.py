@@ -17,9 +17,7 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 
-def labelled(
-    values: Any, labels: Any, label_name: str, columns: Sequence[str] | None
-) -> "DataFrame":
+def labelled(values: Any, labels: Any, label_name: str, columns: Sequence[str] | None) -> DataFrame:
     import pandas as pd  # not needed, and so not loaded, for the command's text summary
 
     return pd.DataFrame(values, pd.Index(labels, name=label_name), columns)
@@ -36,63 +34,63 @@ class Analysis(Diagnosed):
     def _row_labels(self) -> Any:
         return self.labels(self.rows) if self.label_column else self.rows + 1
 
-    def by_variable(self, values: Any, columns: Sequence[str] | None = None) -> "DataFrame":
+    def by_variable(self, values: Any, columns: Sequence[str] | None = None) -> DataFrame:
         return labelled(values, self.variables, "variable", columns or self.names)
 
-    def by_row(self, values: Any, columns: Sequence[str] | None = None) -> "DataFrame":
+    def by_row(self, values: Any, columns: Sequence[str] | None = None) -> DataFrame:
         return labelled(values, self._row_labels, self.label_column or "row", columns or self.names)
 
     @property
-    def eigenvalues(self) -> "DataFrame":
+    def eigenvalues(self) -> DataFrame:
         """Every non-null component."""
         values = np.c_[self.fit.eigenvalues, self.shares, np.cumsum(self.shares)]
         names = [self.name(at) for at in range(len(values))]
         return labelled(values, names, "component", ["eigenvalue", "explained_ratio", "cumulative"])
 
     @property
-    def eigenvectors(self) -> "DataFrame":
+    def eigenvectors(self) -> DataFrame:
         return self.by_variable(self.fit.vectors[:, : self.kept])
 
     @property
-    def loadings(self) -> "DataFrame":
+    def loadings(self) -> DataFrame:
         """Eigenvector × √λ."""
         return self.by_variable(self.loading_matrix(range(self.kept)))
 
     @property
-    def correlations(self) -> "DataFrame":
+    def correlations(self) -> DataFrame:
         return self.by_variable(self.correlation_matrix(range(self.kept)))
 
     @property
-    def variable_cos2(self) -> "DataFrame":
+    def variable_cos2(self) -> DataFrame:
         return self.correlations**2
 
     @property
-    def variable_contributions(self) -> "DataFrame":
+    def variable_contributions(self) -> DataFrame:
         return 100 * self.eigenvectors**2
 
     @property
-    def communalities(self) -> "DataFrame":
+    def communalities(self) -> DataFrame:
         """The share of each variable's variance that the kept components hold."""
         self.require_orthogonal()
         return self.variable_cos2.sum(axis=1).to_frame("communality")
 
     @property
-    def scores(self) -> "DataFrame":
+    def scores(self) -> DataFrame:
         return self.by_row(self.score_matrix)
 
     @property
-    def row_cos2(self) -> "DataFrame":
+    def row_cos2(self) -> DataFrame:
         squares = self.score_matrix**2
         lengths = squares.sum(axis=1) + self.row_distances.q
         return self.by_row(squares / np.where(lengths > 0, lengths, np.nan)[:, None])
 
     @property
-    def row_contributions(self) -> "DataFrame":
+    def row_contributions(self) -> DataFrame:
         squares = self.score_matrix**2 * (1 if self.z.weights is None else self.z.weights[:, None])
         return self.by_row(100 * squares / squares.sum(axis=0))
 
     @property
-    def distances(self) -> "DataFrame":
+    def distances(self) -> DataFrame:
         return self.by_row(np.c_[self.row_distances.t2, self.row_distances.q], ["t2", "q"])
 
     @property
@@ -109,17 +107,17 @@ class Analysis(Diagnosed):
         return self.rotated
 
     @property
-    def rotated_loadings(self) -> "DataFrame":
+    def rotated_loadings(self) -> DataFrame:
         return self.by_variable(self._rotation().loadings, self._rotated_names)
 
     @property
-    def rotated_scores(self) -> "DataFrame":
+    def rotated_scores(self) -> DataFrame:
         """Of unit variance."""
         unit = self.score_matrix / np.sqrt(self.fit.eigenvalues[: self.kept])
         return self.by_row(unit @ np.linalg.inv(self._rotation().turn).T, self._rotated_names)
 
     @property
-    def supplementary_correlations(self) -> "DataFrame":
+    def supplementary_correlations(self) -> DataFrame:
         names = self.with_role("supplementary")
 
         def compute() -> np.ndarray:
@@ -130,7 +128,7 @@ class Analysis(Diagnosed):
         return labelled(self.derived("supplementary", compute), names, "variable", self.names)
 
     @property
-    def category_v_tests(self) -> "DataFrame":
+    def category_v_tests(self) -> DataFrame:
         labels, values = [], [np.empty((0, self.kept))]
         for name in self.usable_groupings:
             found, levels = self.separation(name), self.grouping(name).levels
@@ -139,23 +137,23 @@ class Analysis(Diagnosed):
         return labelled(np.vstack(values), labels, "category", self.names)
 
     @property
-    def eta_squared(self) -> "DataFrame":
+    def eta_squared(self) -> DataFrame:
         names = self.usable_groupings
         values = np.reshape([self.separation(name).eta2 for name in names], (len(names), self.kept))
         return labelled(values, names, "grouping", self.names)
 
     @property
-    def kmo(self) -> "DataFrame":
+    def kmo(self) -> DataFrame:
         return self.by_variable(self.adequacy.kmo_by_variable, ["kmo"])
 
     @property
-    def eigenvalue_intervals(self) -> "DataFrame":
+    def eigenvalue_intervals(self) -> DataFrame:
         low, high = self.intervals.eigenvalues
         values = np.c_[self.fit.eigenvalues[: len(low)], low, high]
         return labelled(values, self.names[: len(low)], "component", ["eigenvalue", "low", "high"])
 
     @property
-    def loading_intervals(self) -> "DataFrame":
+    def loading_intervals(self) -> DataFrame:
         bounds = self.intervals.loadings
         names = [
             f"{name}_{end}" for name in self.names[: bounds.shape[2]] for end in ("low", "high")
@@ -163,7 +161,7 @@ class Analysis(Diagnosed):
         return self.by_variable(bounds.transpose(1, 2, 0).reshape(len(self.variables), -1), names)
 
     @property
-    def unusual_values(self) -> "DataFrame":
+    def unusual_values(self) -> DataFrame:
         """Cells that Grubbs's or Rosner's test rejects within their own variable."""
         found = RESULTS.get((*self.cleaned_key, "rosner"), lambda: unusual_cells(self.z.values))
         rows = self.rows[[row for row, *_ in found]]
@@ -172,7 +170,7 @@ class Analysis(Diagnosed):
         return labelled(values, self.labels(rows), self.label_column or "row", columns)
 
     @property
-    def sparse_cells(self) -> "DataFrame":
+    def sparse_cells(self) -> DataFrame:
         """The cells that pursuit put in S, largest first, with S in the variable's units."""
         if self.method != "pcp":
             raise UserError("Only principal component pursuit has a sparse part.")
@@ -192,7 +190,7 @@ class Analysis(Diagnosed):
         left = np.r_[np.cumsum(self.classical.eigenvalues[::-1])[::-1], 0]
         return np.sqrt(left / left[0])
 
-    def reconstruction(self, most_rows: int | None = None) -> "DataFrame":
+    def reconstruction(self, most_rows: int | None = None) -> DataFrame:
         """Rebuilt from the kept components, in original units (spectral transforms stay)."""
         self.require_orthogonal()
         rebuilt = self.score_matrix[:most_rows] @ self.fit.vectors[:, : self.kept].T
@@ -203,14 +201,14 @@ class Analysis(Diagnosed):
         return labelled(values, labels, self.label_column or "row", self.variables)
 
     @property
-    def reconstructed(self) -> "DataFrame":
+    def reconstructed(self) -> DataFrame:
         return self.reconstruction()
 
     @property
-    def lof(self) -> "DataFrame":
+    def lof(self) -> DataFrame:
         return self.by_row(self.local_outlier_factor, ["lof"])
 
-    def contrast(self, rows: Sequence[int] | np.ndarray) -> "DataFrame":
+    def contrast(self, rows: Sequence[int] | np.ndarray) -> DataFrame:
         """What sets these 0-based rows of the table apart, the largest effect first."""
         found = groups.effect_sizes(self.z, np.flatnonzero(np.isin(self.rows, rows)))
         frame = self.by_variable(np.column_stack(found), ["effect", "selected_mean", "other_mean"])

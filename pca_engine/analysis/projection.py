@@ -26,7 +26,7 @@ class FrozenModel:
     names: tuple[str, ...]
     limits: Limits | None  # for new rows; None where T² and Q are undefined
 
-    def project(self, data: Any, like: Reading | None = None) -> "Projection":
+    def project(self, data: Any, like: Reading | None = None) -> Projection:
         """`like` is how the fitted file was read; it settles what the new one leaves open."""
         like = like or Reading()
         table = read_table(data, gap_codes=like.gap_codes, transpose=like.transpose)
@@ -50,7 +50,7 @@ class Projection:
     def labels(self, at: Any = slice(None)) -> list[str]:
         return self.table.labels(self.rows[at], self.label_column)
 
-    def frame(self) -> "pd.DataFrame":
+    def frame(self) -> pd.DataFrame:
         import pandas as pd
 
         index = pd.Index(self.labels(), name=self.label_column or "row")

@@ -28,7 +28,7 @@ Task = Literal["graph", "tsne", "umap"]
 class Job:
     key: Key
     work: Callable[[Call], Any]
-    lane: "Lane"
+    lane: Lane
     owners: set[str] = field(default_factory=set)
     step: str = N_("Starting")
     done: float = 0.0
@@ -90,7 +90,7 @@ class Lane:
             self.warming, self.worker = True, Worker()
         try:
             self.worker.call(warm, self.method)
-        except (WorkerDied, RuntimeError):
+        except WorkerDied, RuntimeError:
             if not self.stopped:
                 log.exception("The %s worker could not warm up", self.method)
                 self._fail_waiting()

@@ -1,7 +1,6 @@
 """The neighbour graph that t-SNE, UMAP and the scoreboard share."""
 
 from dataclasses import dataclass
-from importlib.util import find_spec
 
 import numpy as np
 
@@ -9,9 +8,7 @@ from pca_engine.language import N_
 from pca_engine.progress import report
 from pca_engine.settings import Metric
 
-# RINND is fast and needs no compiling, but has builds for x86-64 only.
-HAS_RINND = find_spec("rinnd") is not None
-EXACT_UP_TO = 8_000 if HAS_RINND else 20_000
+EXACT_UP_TO = 20_000
 TREE_UP_TO_COLUMNS = 8
 _BLOCK_CELLS = 4_000_000
 
@@ -91,10 +88,6 @@ def _by_descent(matrix: np.ndarray, count: int, metric: Metric) -> tuple[np.ndar
     report(N_("Finding neighbours"), 0.1)
     kind = "manhattan" if metric == "manhattan" else "euclidean"
     options = {"n_neighbors": count, "random_state": 0, "max_candidates": 20, "delta": 0.01}
-    if HAS_RINND:
-        from rinnd import RINND
-
-        return RINND(matrix, metric=kind, graph_only=True, **options).neighbor_graph
     from pynndescent import NNDescent
 
     return NNDescent(matrix, metric=kind, **options).neighbor_graph

@@ -41,7 +41,7 @@ class Embedding:
     parameters: dict[str, Any]
     notices: tuple[Notice, ...] = ()
 
-    def frame(self, analysis: Analysis) -> "DataFrame":
+    def frame(self, analysis: Analysis) -> DataFrame:
         names = [f"D{at + 1}" for at in range(self.coordinates.shape[1])]
         return labelled(
             self.coordinates, analysis.labels(self.rows), analysis.label_column or "row", names
@@ -201,7 +201,7 @@ def embed(analysis: Analysis, method: Layout, **options: Any) -> Embedding:
     return Request(analysis.changed(**options)).embedding(method)
 
 
-def place_in_umap(analysis: Analysis, data: Any) -> "DataFrame":
+def place_in_umap(analysis: Analysis, data: Any) -> DataFrame:
     """Places the rows of another file or DataFrame in the analysis's UMAP."""
     new = analysis.project(data)
     points = Request(analysis).placed(new.prepared)

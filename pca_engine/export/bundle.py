@@ -72,6 +72,6 @@ def write_files(files: Files, folder: Path, inputs: Iterable[Path] = ()) -> None
         ) from None
 
 
-def write_folder(project: Project, folder: "str | os.PathLike[str]", **options: bool) -> None:
+def write_folder(project: Project, folder: str | os.PathLike[str], **options: bool) -> None:
     """Options: `report`, `workbook`, `decimal_comma`."""
     write_files(project_files(project, **options), Path(folder))

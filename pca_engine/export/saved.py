@@ -37,7 +37,7 @@ class Saved:
     embeddings: tuple[Layout, ...]
     model: FrozenModel
 
-    def for_file(self, digest: str) -> tuple["Saved", list[Notice]]:
+    def for_file(self, digest: str) -> tuple[Saved, list[Notice]]:
         """For another file: the same variables, without choices that name particular rows."""
         if digest == self.digest:
             return self, []
@@ -99,7 +99,7 @@ def saved_bytes(project: Project) -> bytes:
     ).encode()
 
 
-def load_saved(origin: "bytes | str | os.PathLike[str]") -> Saved:
+def load_saved(origin: bytes | str | os.PathLike[str]) -> Saved:
     data = origin if isinstance(origin, bytes) else read_file(Path(origin))
     try:
         document = json.loads(data)
@@ -123,7 +123,7 @@ def load_saved(origin: "bytes | str | os.PathLike[str]") -> Saved:
             tuple(name for name in LAYOUTS if name in document["embeddings"]),
             _model(document["model"], settings),
         )
-    except (ValueError, KeyError, TypeError, AttributeError, OverflowError, RecursionError):
+    except ValueError, KeyError, TypeError, AttributeError, OverflowError, RecursionError:
         raise UserError(
             "This is not a saved analysis, or it is damaged. Choose an analysis.json that "
             "PCA Workbench wrote."

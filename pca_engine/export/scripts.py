@@ -132,7 +132,7 @@ def _works(plan: Plan, data: bytes, analysis: Analysis, used: np.ndarray) -> boo
             skipinitialspace=True,
         )
         flat = pd.Series(cells[columns].to_numpy().ravel(), dtype="str")
-    except (ValueError, KeyError):
+    except ValueError, KeyError:
         return False
     flat = flat.str.replace(plan.noise, "", regex=True).str.replace(plan.decimal, ".")
     found = pd.to_numeric(flat, errors="coerce").to_numpy(float, copy=True).reshape(len(cells), -1)

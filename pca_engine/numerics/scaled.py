@@ -43,7 +43,7 @@ class Scaled:
     @classmethod
     def of(
         cls, values: np.ndarray, standardise: bool = False, weights: np.ndarray | None = None
-    ) -> "Scaled":
+    ) -> Scaled:
         """Centred, and standardised if asked, with R's divisor of n - 1."""
         center, squares = moments(values, weights)
         divisor = float(len(values) if weights is None else weights.sum()) - 1

@@ -69,12 +69,12 @@ class Block:
     typed: np.ndarray | None = None  # per cell: the number that a workbook stores, else NaN
 
     @classmethod
-    def of_rows(cls, rows: Sequence[Sequence[str]], lines: Any) -> "Block":
+    def of_rows(cls, rows: Sequence[Sequence[str]], lines: Any) -> Block:
         counts = np.array([len(row) for row in rows], np.int64)
         return cls(strings(list(chain.from_iterable(rows))), counts, np.array(lines, np.int64))
 
     @classmethod
-    def joined(cls, blocks: Sequence["Block"]) -> "Block":
+    def joined(cls, blocks: Sequence[Block]) -> Block:
         typed = [block.typed for block in blocks if block.typed is not None]
         return cls(
             pa.concat_arrays([block.cells for block in blocks]),
@@ -87,7 +87,7 @@ class Block:
     def starts(self) -> np.ndarray:
         return np.r_[0, np.cumsum(self.counts)]
 
-    def part(self, first: int, stop: int) -> "Block":
+    def part(self, first: int, stop: int) -> Block:
         first, stop = min(first, len(self.counts)), min(stop, len(self.counts))
         span = slice(int(self.starts[first]), int(self.starts[stop]))
         typed = None if self.typed is None else self.typed[span]
@@ -103,13 +103,13 @@ class Block:
             index[fields >= self.counts[:, None]] = -1
         return index
 
-    def rearranged(self, positions: np.ndarray, lines: np.ndarray) -> "Block":
+    def rearranged(self, positions: np.ndarray, lines: np.ndarray) -> Block:
         """The rectangle of cells at `positions`."""
         typed = None if self.typed is None else np.r_[self.typed, np.nan][positions.ravel()]
         counts = np.full(len(positions), positions.shape[1])
         return Block(taken(self.cells, positions), counts, lines, typed)
 
-    def fields(self, fields: np.ndarray) -> "Block":
+    def fields(self, fields: np.ndarray) -> Block:
         if np.all(self.counts == len(fields)) and np.array_equal(fields, np.arange(len(fields))):
             return self
         return self.rearranged(self.positions(fields), self.lines)

@@ -33,7 +33,7 @@ def parquet_frame(data: bytes) -> Any:
             if pa.types.is_decimal(field.type):
                 arrow = arrow.set_column(at, field.name, arrow[at].cast(pa.float64()))
         return arrow.to_pandas()
-    except (pa.ArrowException, OSError):
+    except pa.ArrowException, OSError:
         raise UserError("The Parquet file is damaged or cut short. Write it again.") from None
 
 

@@ -33,7 +33,7 @@ class Head:
     forms: np.ndarray
 
     @classmethod
-    def of(cls, block: Block, reading: Reading) -> "Head":
+    def of(cls, block: Block, reading: Reading) -> Head:
         shape = len(block.counts), int(block.counts.max())
         values, forms = parse(block.fields(np.arange(shape[1])), reading.gap_codes)
         return cls(block, values.reshape(shape), forms.reshape(shape))

@@ -23,7 +23,7 @@ class Source:
     digest: str
 
     @classmethod
-    def of(cls, origin: "Source | bytes | str | os.PathLike[str]") -> "Source":
+    def of(cls, origin: Source | bytes | str | os.PathLike[str]) -> Source:
         if isinstance(origin, Source):
             return origin
         data = origin if isinstance(origin, bytes) else read_file(Path(origin))
@@ -51,7 +51,7 @@ def unpacked(data: bytes) -> bytes:
         with gzip.open(io.BytesIO(data)) as stream:
             check_bytes(stream.seek(limit("PCA_MAX_FILE_MB") * MEGABYTE + 1))
         return gzip.decompress(data)
-    except (OSError, EOFError, zlib.error):
+    except OSError, EOFError, zlib.error:
         raise UserError("The gzip file is damaged or cut short. Compress it again.") from None
 
 
@@ -81,7 +81,7 @@ def as_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
     else:
         try:
             text = data.decode(encoding).encode()
-        except (LookupError, ValueError):
+        except LookupError, ValueError:
             raise UserError(
                 "The file can't be read as {encoding}. Choose another encoding.", encoding=encoding
             ) from None

@@ -38,7 +38,7 @@ class Categories:
     levels: Sequence[str]
 
     @classmethod
-    def of_numbers(cls, values: np.ndarray) -> "Categories":
+    def of_numbers(cls, values: np.ndarray) -> Categories:
         present = ~np.isnan(values)
         distinct, inverse = np.unique(values[present], return_inverse=True)
         codes = np.full(len(values), -1, np.int32)
@@ -46,7 +46,7 @@ class Categories:
         return cls(codes, [repr(value).removesuffix(".0") for value in distinct.tolist()])
 
     @classmethod
-    def of_texts(cls, texts: Sequence[str]) -> "Categories":
+    def of_texts(cls, texts: Sequence[str]) -> Categories:
         levels: dict[str, int] = {}
         codes = [levels.setdefault(text, len(levels)) if text else -1 for text in texts]
         return cls(np.array(codes, np.int32), list(levels))
@@ -54,7 +54,7 @@ class Categories:
     def texts(self, rows: Any = slice(None)) -> list[str]:
         return [self.levels[code] if code >= 0 else "" for code in self.codes[rows].tolist()]
 
-    def take(self, rows: Any) -> "Categories":
+    def take(self, rows: Any) -> Categories:
         """The same levels, so that a group keeps its code and its colour."""
         return Categories(self.codes[rows], self.levels)
 
@@ -149,7 +149,7 @@ class Table:
             (*self.key, "levels", name), lambda: Categories.of_numbers(self.column(name))
         )
 
-    def frame(self, rows: Any = slice(None), names: Sequence[str] | None = None) -> "pd.DataFrame":
+    def frame(self, rows: Any = slice(None), names: Sequence[str] | None = None) -> pd.DataFrame:
         """The chosen rows and columns, indexed by the 1-based row number."""
         import pandas as pd
 

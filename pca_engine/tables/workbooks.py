@@ -43,7 +43,7 @@ def workbook_grid(data: bytes, sheet: str | None) -> tuple[Grid, str, tuple[str,
                 best = numeric, name, rows
             if numeric >= 3:
                 break
-    except (CalamineError, zipfile.BadZipFile, OSError, RuntimeError):
+    except CalamineError, zipfile.BadZipFile, OSError, RuntimeError:
         raise UserError(
             "The workbook can't be opened: it is damaged, protected by a password, or an "
             "archive of something else. Save the sheet again as XLSX or CSV."
