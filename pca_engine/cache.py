@@ -7,13 +7,12 @@ from collections import Counter, OrderedDict
 from collections.abc import Callable, Hashable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import is_dataclass
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
 from pca_engine.limits import MEGABYTE, limit
 
-T = TypeVar("T")
 Key = tuple[Hashable, ...]
 _PIECE = 16 * MEGABYTE
 _ENTRY_OVERHEAD = 2_000
@@ -69,7 +68,7 @@ class Cache:
         """The result if it is here, else None."""
         return self._entries.get(key, (None,))[0]
 
-    def get(self, key: Key, compute: Callable[[], T]) -> T:
+    def get[T](self, key: Key, compute: Callable[[], T]) -> T:
         while True:
             with self._lock:
                 if key in self._entries:

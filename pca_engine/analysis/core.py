@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 import numpy as np
 
@@ -27,7 +27,6 @@ from pca_engine.settings import Scaling, Settings
 from pca_engine.tables.roles import standing_notices
 from pca_engine.tables.table import Categories, Role, Table
 
-T = TypeVar("T")
 _SCORED_TOGETHER = 4
 
 
@@ -195,7 +194,7 @@ class Core:
     def names(self) -> list[str]:
         return [self.name(component) for component in range(self.kept)]
 
-    def derived(self, what: Hashable, compute: Callable[[], T]) -> T:
+    def derived[T](self, what: Hashable, compute: Callable[[], T]) -> T:
         """Caches something that depends on the fit and on the number kept."""
         return RESULTS.get((*self.fit_key, self.kept, what), compute)
 

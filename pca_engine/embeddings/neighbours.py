@@ -1,15 +1,19 @@
 """The neighbour graph that t-SNE, UMAP and the scoreboard share."""
 
+import warnings
 from dataclasses import dataclass
+from math import isqrt
 
 import numpy as np
 
 from pca_engine.language import N_
-from pca_engine.progress import report
+from pca_engine.progress import listening, report
 from pca_engine.settings import Metric
 
-EXACT_UP_TO = 20_000
+EXACT_UP_TO = 5_000
 TREE_UP_TO_COLUMNS = 8
+RECALL = 0.99
+_PROBES = 300
 _BLOCK_CELLS = 4_000_000
 
 
@@ -72,22 +76,58 @@ def nearest(
 
 def neighbour_graph(matrix: np.ndarray, count: int, metric: Metric) -> Graph:
     rows, columns = matrix.shape
-    most = EXACT_UP_TO // 5 if metric == "manhattan" else EXACT_UP_TO
-    exact = rows <= most or columns <= TREE_UP_TO_COLUMNS
+    exact = rows <= EXACT_UP_TO or columns <= TREE_UP_TO_COLUMNS
     if exact:
         index, apart = nearest(matrix, matrix, count + 1, metric)
     else:
-        index, apart = _by_descent(matrix, count + 1, metric)
+        index, apart = _by_regions(matrix, count + 1, metric)
     # Among repeated rows, a row need not be its own first neighbour.
     order = np.argsort(index == np.arange(rows)[:, None], axis=1, kind="stable")[:, :count]
     apart = in_metric(np.take_along_axis(apart, order, 1), metric)
     return Graph(np.take_along_axis(index, order, 1), apart, exact)
 
 
-def _by_descent(matrix: np.ndarray, count: int, metric: Metric) -> tuple[np.ndarray, np.ndarray]:
-    report(N_("Finding neighbours"), 0.1)
-    kind = "manhattan" if metric == "manhattan" else "euclidean"
-    options = {"n_neighbors": count, "random_state": 0, "max_candidates": 20, "delta": 0.01}
-    from pynndescent import NNDescent
+def _by_regions(matrix: np.ndarray, count: int, metric: Metric) -> tuple[np.ndarray, np.ndarray]:
+    """Rows that share a nearest centre are searched together, among the rows around that centre.
 
-    return NNDescent(matrix, metric=kind, **options).neighbor_graph
+    pynndescent would compile itself for a minute first, and finds fewer neighbours in noisy tables.
+    """
+    with listening(_ignore):
+        home, around = _regions(matrix, count, metric)
+    index, apart = np.empty((len(matrix), count), np.int32), np.empty((len(matrix), count), "f")
+    for region in np.unique(home):
+        report(N_("Finding neighbours"), region / len(around))
+        members, others = home == region, np.flatnonzero(around[region])
+        with listening(_ignore):
+            found, apart[members] = nearest(matrix[others], matrix[members], count, metric)
+        index[members] = others[found]
+    return index, apart
+
+
+def _regions(matrix: np.ndarray, count: int, metric: Metric) -> tuple[np.ndarray, np.ndarray]:
+    """Each row's region, and for each region a mask of the rows around it.
+
+    A row is around as many of its nearest centres as it takes to reach `RECALL` on some rows whose
+    neighbours are found exactly.
+    """
+    from scipy.cluster.vq import kmeans2
+
+    shuffled, wanted = np.random.default_rng(0).permutation(len(matrix)), isqrt(len(matrix))
+    sample, probes = matrix[shuffled[: 30 * wanted]], shuffled[-_PROBES:]
+    with warnings.catch_warnings(action="ignore"):  # repeated rows leave some centres empty
+        centres = np.unique(kmeans2(sample, sample[:wanted], iter=4, minit="matrix")[0], axis=0)
+    keys = (-2 * centres) @ matrix.T
+    keys += np.einsum("ij,ij->i", centres, centres)[:, None]
+    home = keys.argmin(axis=0)
+    true = nearest(matrix, matrix[probes], count, metric)[0]
+    ranks = (keys[:, true] < keys[home[probes, None], true]).sum(axis=0)
+    width = int(np.quantile(ranks, RECALL, method="higher"))
+    around = keys <= np.partition(keys, width, axis=0)[width]
+    # A remote region is near no other row, so each also takes the rows closest to its centre.
+    closest = nearest(matrix, centres, min(10 * count, len(matrix)), "euclidean")[0]
+    np.put_along_axis(around, closest, True, axis=1)
+    return home, around
+
+
+def _ignore(*_progress: object) -> None:
+    pass

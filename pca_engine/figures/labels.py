@@ -1,6 +1,6 @@
 """Arrows, and labels placed so that they don't collide."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -14,7 +14,7 @@ class Placer:
     """Works in pixels, for a plot of about the given size; a larger plot only adds room."""
 
     def __init__(
-        self, span: Sequence[float], size: tuple[int, int] = (640, 400), reach: float = np.inf
+        self, span: Iterable[float], size: tuple[int, int] = (640, 400), reach: float = np.inf
     ) -> None:
         self.scale = min(pixels / (extent or 1) for pixels, extent in zip(size, span, strict=True))
         self.boxes = np.empty((0, 4))

@@ -24,12 +24,24 @@ def test_the_graph_matches_scikit_learn(metric, columns):
     assert_allclose(graph.distances, apart, atol=1e-3)
 
 
-def test_the_approximate_graph_is_nearly_exact(monkeypatch):
-    matrix = np.ascontiguousarray(factors(3_000, 40, rank=6).to_numpy("f"))
-    exact = neighbours.neighbour_graph(matrix, 45, "euclidean")
+@pytest.mark.parametrize("metric", ["euclidean", "manhattan"])
+@pytest.mark.parametrize("kind", ["factors", "noise", "heavy tails", "repeated rows"])
+def test_the_approximate_graph_is_nearly_exact(monkeypatch, kind, metric):
+    random = np.random.default_rng(3)
+    matrix = {
+        "factors": factors(2_000, 30, rank=6).to_numpy(),
+        "noise": random.normal(size=(2_000, 30)),
+        "heavy tails": random.standard_t(2, size=(2_000, 30)),
+        "repeated rows": random.normal(size=(25, 30)).repeat(80, axis=0),
+    }[kind].astype("f", order="C")
     monkeypatch.setattr(neighbours, "EXACT_UP_TO", 100)
-    found = neighbours.neighbour_graph(matrix, 45, "euclidean")
-    assert not found.exact and np.mean(found.indices == exact.indices) > 0.95
+    found = neighbours.neighbour_graph(matrix, 45, metric)
+    truth = NearestNeighbors(n_neighbors=45, metric=metric, algorithm="brute").fit(matrix)
+    farthest = truth.kneighbors()[0][:, -1:]
+    order = 1 if metric == "manhattan" else 2
+    apart = np.linalg.norm(matrix[found.indices] - matrix[:, None], order, axis=2)
+    assert not found.exact and np.mean(apart <= farthest + 1e-4) > 0.98
+    assert (np.diff(np.sort(np.c_[np.arange(2_000), found.indices]), axis=1) > 0).all()
 
 
 @pytest.mark.parametrize(("method", "recall"), [("tsne", 0.58), ("umap", 0.49)])
