@@ -1,20 +1,18 @@
 """Frees what a user uploaded once they have left, or moved on to another file."""
 
-import ctypes
 import gc
-import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from typing import Any
 
-import pyarrow
 from streamlit import runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from pca_engine.cache import RESULTS
 from pca_engine.embeddings.jobs import QUEUE
 from pca_engine.limits import limit
+from pca_workbench.allocator import return_memory
 from pca_workbench.workspace import OPEN, UPLOADED
 
 _STATES: dict[str, Any] = {}  # Streamlit's own state of each session
@@ -68,11 +66,3 @@ def _forget_files() -> int:
         del UPLOADED[digest]
         RESULTS.forget(digest)
     return len(settled - held)
-
-
-def return_memory() -> None:
-    """Allocators keep freed memory, where it would still count against the budget."""
-    pyarrow.default_memory_pool().release_unused()
-    if sys.platform == "linux":
-        with suppress(AttributeError):  # glibc only
-            ctypes.CDLL(None).malloc_trim(0)

@@ -13,6 +13,7 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from pca_engine.limits import MEGABYTE, limit
+from pca_workbench.allocator import use_one_arena
 
 _PACKAGE = Path(__file__).parent
 # Where app.py and the pages are: inside the package once installed, beside it in a checkout.
@@ -25,6 +26,7 @@ _loaded = threading.Event()
 
 
 def serve(address: str | None, port: int | None) -> int:
+    use_one_arena()
     from streamlit.web.cli import main as streamlit
 
     flags = {"address": address, "port": port, "maxUploadSize": limit("PCA_MAX_FILE_MB")}

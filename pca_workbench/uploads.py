@@ -14,7 +14,7 @@ from pca_engine.limits import ALWAYS_ROOM_FOR
 from pca_engine.prepare.cleaning import chosen
 from pca_engine.problems import Message, UserError
 from pca_engine.tables.source import Source
-from pca_workbench.departures import return_memory
+from pca_workbench.allocator import return_memory
 from pca_workbench.workspace import UPLOADED, State, workspace
 
 # Large files are read one at a time, so that each sees the memory that the last one took.
