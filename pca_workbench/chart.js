@@ -3,7 +3,7 @@
 
 const CAMERA = "M3 6h4l2-3h6l2 3h4v14H3z M12 9a4 4 0 1 0 0 8a4 4 0 1 0 0-8z";
 const CORNERS = "M3 9V3h6v2H5v4z M15 3h6v6h-2V5h-4z M21 15v6h-6v-2h4v-4z M3 15h2v4h4v2H3z";
-const icon = (shape) => ({ svg: `<svg viewBox="0 0 24 24">${shape}</svg>` });
+const icon = (shape) => ({ svg: `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 24 24" fill="#808891">${shape}</svg>` });
 
 function loaded(address) {
   window.plotlyLoaded ??= new Promise((resolve, reject) => {
@@ -33,7 +33,7 @@ function toolbar(plot) {
       ...(plot.given.picking === "area" ? [] : ["lasso2d", "select2d"])],
     modeBarButtonsToAdd: [
       button(words.PNG, `<path fill-rule="evenodd" d="${CAMERA}"/>`, () => save(plot, "png")),
-      button(words.SVG, `<text y="17" font-size="11" font-weight="bold" fill="#808891">SVG</text>`, () => save(plot, "svg")),
+      button(words.SVG, `<text y="17" textLength="24" font-size="13" font-weight="bold">SVG</text>`, () => save(plot, "svg")),
       button(words.Fill, `<path d="${CORNERS}"/>`, fill),
     ],
   };

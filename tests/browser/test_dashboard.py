@@ -136,7 +136,7 @@ def test_users_text_stays_text_on_every_page(arrive):
     drawn = user.points("biplot")
     for row in (1, 3):
         at = drawn["rows"].index(row)
-        user.page.mouse.move(*user.pixel("biplot", drawn["x"][at], drawn["y"][at]), steps=3)
+        user.page.mouse.move(*user.pixel("biplot", drawn["x"][at], drawn["y"][at]))
         expect(user.plot("biplot").locator(".hovertext")).to_contain_text(f"{HOSTILE[row]} {row}")
 
 

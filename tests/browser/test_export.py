@@ -47,6 +47,8 @@ def test_every_download(arrive):
     user.unfold("figures")
     user.type("title", "My <plot>")
     user.type("width", 500)
+    icons = user.page.locator(".modebar-btn svg")
+    assert min(icons.evaluate_all("all => all.map(icon => icon.getBBox().width)")) > 0
     name, image = user.download("Download as PNG")
     assert (name, struct.unpack(">II", image[16:24])) == ("plots_biplot.png", (1500, 1800))
     name, image = user.download("Download as SVG")
