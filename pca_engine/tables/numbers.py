@@ -84,7 +84,7 @@ def _ordinary(cells: pa.Array) -> Parsed | None:
     try:
         # A failed cast is slow, so try a few cells first.
         pc.cast(cells[:512], pa.float64())
-        values = values_of(pc.cast(cells, pa.float64()), np.float64).copy()
+        values = values_of(pc.cast(cells, pa.float64()), np.float64)
     except pa.ArrowInvalid:
         return None
     forms = _forms(cells, values, comma)
