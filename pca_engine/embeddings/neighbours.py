@@ -1,6 +1,7 @@
 """The neighbour graph that t-SNE, UMAP and the scoreboard share."""
 
 import warnings
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from math import isqrt
 
@@ -92,15 +93,22 @@ def _by_regions(matrix: np.ndarray, count: int, metric: Metric) -> tuple[np.ndar
 
     pynndescent would compile itself for a minute first, and finds fewer neighbours in noisy tables.
     """
-    with listening(_ignore):
+    from threadpoolctl import threadpool_limits
+
+    with listening(lambda *_: None):
         home, around = _regions(matrix, count, metric)
     index, apart = np.empty((len(matrix), count), np.int32), np.empty((len(matrix), count), "f")
-    for region in np.unique(home):
-        report(N_("Finding neighbours"), region / len(around))
+
+    def search(region: int) -> int:
         members, others = home == region, np.flatnonzero(around[region])
-        with listening(_ignore):
-            found, apart[members] = nearest(matrix[others], matrix[members], count, metric)
+        found, apart[members] = nearest(matrix[others], matrix[members], count, metric)
         index[members] = others[found]
+        return region
+
+    # Half the work is sorting and copying, which BLAS's own threads would leave to one core.
+    with threadpool_limits(1, "blas"), ThreadPoolExecutor(2) as pool:
+        for region in pool.map(search, np.unique(home), buffersize=4):
+            report(N_("Finding neighbours"), region / len(around))
     return index, apart
 
 
@@ -127,7 +135,3 @@ def _regions(matrix: np.ndarray, count: int, metric: Metric) -> tuple[np.ndarray
     closest = nearest(matrix, centres, min(10 * count, len(matrix)), "euclidean")[0]
     np.put_along_axis(around, closest, True, axis=1)
     return home, around
-
-
-def _ignore(*_progress: object) -> None:
-    pass
