@@ -77,14 +77,14 @@ def _refined(
     """Finds the small eigenpairs again from the data, by an SVD within their own subspace."""
     safe = int(np.sum(values >= SAFE_RATIO * values[0]))
     large, small = vectors[:, :safe], vectors[:, safe:]
-    blocks = z.root_blocks() if root is None else [root.T]
+    blocks = z.root_blocks if root is None else lambda: [root.T]
     # The subspace leans towards the large components by about ε·λ₁/λ; a regression removes that.
-    pieces = [(block @ large, block @ small) for block in blocks]
-    lean = sum(a.T @ b for a, b in pieces) / (values[:safe, None] * z.divisor)
-    _, singular, turn = np.linalg.svd(_triangle(b - a @ lean for a, b in pieces))
+    lean = large.T @ sum(block.T @ (block @ small) for block in blocks())
+    small = small - large @ (lean / (values[:safe, None] * z.divisor))
+    _, singular, turn = np.linalg.svd(_triangle(block @ small for block in blocks()))
     found = singular**2 / z.divisor
     kept = min(int(np.sum(found > values[0] * _tolerance(z) ** 2)), len(values) - safe)
-    return np.r_[values[:safe], found[:kept]], np.c_[large, (small - large @ lean) @ turn[:kept].T]
+    return np.r_[values[:safe], found[:kept]], np.c_[large, small @ turn[:kept].T]
 
 
 def _tolerance(z: Scaled) -> float:
