@@ -73,9 +73,11 @@ def measured(make, browser, shape):
 def main(shapes):
     with chromium() as browser:
         heading("Browser, beside the tutorial app", "measure", "ours (s)", "tutorial (s)", "faster")
-        runs = [[first_page(make, browser) for make in (Server, tutorial_server)] for _ in range(5)]
-        own, other = map(median, zip(*runs, strict=True))
+        servers = Server, tutorial_server, lambda: tutorial_server("empty_app.py")
+        runs = [[first_page(make, browser) for make in servers] for _ in range(5)]
+        own, other, empty = map(median, zip(*runs, strict=True))
         row("start to first page", own, other, f"{other / own:.1f}×")
+        row("the same, for an empty Streamlit app", empty, other, f"{other / empty:.1f}×")
         for shape in shapes or ("150x4", "100000x50", "1000000x20"):
             (*ours, peak), (*theirs, their_peak) = (
                 measured(make, browser, shape) for make in (Server, tutorial_server)

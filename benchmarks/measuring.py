@@ -11,7 +11,7 @@ import psutil
 from tests.browser.driver import Server
 
 
-def tutorial_server():
+def tutorial_server(script="tutorial_app.py"):
     """Streamlit's defaults, except for those that would reach or listen beyond this machine."""
     flags = {
         "server.address": "127.0.0.1",
@@ -21,7 +21,7 @@ def tutorial_server():
         "browser.gatherUsageStats": "false",
         "logger.hideWelcomeMessage": "true",
     }
-    command = [sys.executable, "-m", "streamlit", "run", "tutorial_app.py"]
+    command = [sys.executable, "-m", "streamlit", "run", script]
     command += [f"--{name}={value}" for name, value in flags.items()]
     return Server([*command, "--server.port"], folder=Path(__file__).parent)
 
