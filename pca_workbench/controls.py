@@ -32,8 +32,10 @@ def bound(
     value = space.get(name) if value is _FROM_WORKSPACE else value
     # A widget loses its choice when its options are translated, so each language has its own.
     key = f"{name}-{space.language}"
-    if key not in st.session_state or st.session_state[key] != value:
-        st.session_state[key] = value
+    # On another page it is a new widget, which starts at its default whatever the key holds.
+    moved = space.drawn_on.get(key) != space.page
+    if moved or key not in st.session_state or st.session_state[key] != value:
+        st.session_state[key], space.drawn_on[key] = value, space.page
 
     def changed() -> None:
         try:

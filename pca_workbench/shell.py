@@ -58,6 +58,7 @@ def show_page() -> None:
         for name, title in PAGES.items()
     ]
     page = st.navigation(pages, position="top")
+    space.page = page.url_path
     st.set_page_config(f"{page.title} · PCA Workbench", _ICON, "wide")
     update_link(space)
     # Streamlit's uploader has no translations; the style sheet puts these in.

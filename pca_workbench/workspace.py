@@ -67,7 +67,8 @@ class State:
 class Workspace:
     def __init__(self, owner: str) -> None:
         self.owner, self.last_seen = owner, time.monotonic()
-        self.language = "en"
+        self.language, self.page = "en", ""
+        self.drawn_on: dict[str, str] = {}  # each control's last page
         self.state = State.of_sample("iris")
         self.history: list[State] = []
         self.candidate: State | None = None  # a file that is not yet known to be usable

@@ -149,3 +149,18 @@ def test_a_lesson_slider_moves_without_the_server(arrive):
     )
     expect(caption).to_have_text("Variance 25.00 + residual 10.00 = 35.00")
     assert user.page.evaluate("window.runs") == runs
+
+
+def test_a_control_shows_its_value_on_each_page_that_has_it(arrive):
+    user = arrive("/biplot?sample=penguins")
+    user.choose("y", "PC4")
+    for title, names in [
+        ("3D", ["y", "colour"]),
+        ("Components", ["y"]),
+        ("Biplot", ["y", "colour"]),
+        ("Compare", ["colour"]),
+    ]:
+        user.go(title)
+        for name in names:
+            wanted = {"y": "PC4", "colour": "species"}[name]
+            expect(user.control(name).locator("input")).to_have_value(wanted, timeout=3_000)
