@@ -50,6 +50,7 @@ else:
         )
         chart(figures.space_plot(analysis, view), "3d")
         display.note(
-            Message("Drag to turn it."), *sample_note(len(analysis.rows), figures.MOST_POINTS)
+            Message("Drag to turn it. Point at the tip of an arrow for its name."),
+            *sample_note(len(analysis.rows), figures.MOST_POINTS),
         )
     display.fold(_("Every pair of components"), pairs)

@@ -11,6 +11,7 @@ from pca_engine.figures.biplot import Plane, axis_title, reach_of
 from pca_engine.figures.theme import FAINT, GREY, Spec, axis, figure, literal
 from pca_engine.figures.view import View
 
+_EYE = 0.8, -1.8, 1.1
 MOST_POINTS = 3_000
 MOST_IN_MATRIX = 1_000
 
@@ -51,13 +52,28 @@ def space_plot(analysis: Analysis, view: View) -> Figure:
             **common,
             **dict(zip("xyz", tips.T, strict=True)),
             **heads,
-            "text": [literal(n, 24) for n in names],
+            "text": _readable(tips, names),
+            "hovertext": [literal(name) for name in names],
+            "hoverinfo": "text",
         }
     )
-    camera = {"eye": {"x": 0.8, "y": -1.8, "z": 1.1}}
+    camera = {"eye": dict(zip("xyz", _EYE, strict=True))}
     return figure(
         traces, 560, scene=scene(plane.titles, camera=camera), legend=points.key_layout(colours)
     )
+
+
+def _readable(tips: np.ndarray, names: list[str]) -> list[str]:
+    """Blank for a name that a stronger one would cover, as first seen."""
+    across = np.cross([0, 0, 1], _EYE)
+    screen = np.array([across, np.cross(_EYE, across)])
+    places = tips @ (screen.T / np.linalg.norm(screen, axis=1))
+    room = np.linalg.norm(tips, axis=1).max(initial=0) * np.array([0.9, 0.13])
+    named: list[int] = []
+    for at, place in enumerate(places):
+        if not (np.abs(places[named] - place) < room).all(axis=1).any():
+            named.append(at)
+    return [literal(name, 24) if at in named else "" for at, name in enumerate(names)]
 
 
 def pair_matrix(analysis: Analysis, view: View, count: int) -> Figure:

@@ -83,7 +83,7 @@ class Ledger:
             self.dropped_rows.append((why, gone))
             if notify:
                 self.notices.append(
-                    Notice("Rows left out ({why}): {rows:d}.", why=why, rows=(gone + 1).tolist())
+                    Notice("Left out ({why}): row no. {rows:d}.", why=why, rows=(gone + 1).tolist())
                 )
 
     def drop_columns(self, leaving: np.ndarray, why: Message) -> None:
