@@ -2,6 +2,7 @@
 
 import time
 import warnings
+from statistics import median
 
 import numpy as np
 from sklearn.datasets import load_digits, make_swiss_roll
@@ -67,7 +68,9 @@ def main(names):
     heading("t-SNE and UMAP together", "set", *columns, "first frame (s)")
     for name in names or SETS:
         matrix = SETS[name]().astype("f")
-        (mine, found, frame), (theirs, reference) = ours(matrix), peers(matrix)
+        runs = [(*ours(matrix), *peers(matrix)) for _ in range(3)]
+        mine, frame, theirs = (median(run[at] for run in runs) for at in (0, 2, 3))
+        _, found, _, _, reference = runs[0]
         recalls = [
             f"{recall(matrix, a):.3f} ({recall(matrix, b):.3f})"
             for a, b in zip(found, reference, strict=True)
