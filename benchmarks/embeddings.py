@@ -5,8 +5,9 @@ import warnings
 from statistics import median
 
 import numpy as np
-from sklearn.datasets import load_digits, make_swiss_roll
+from sklearn.datasets import load_breast_cancer, load_digits, make_blobs, make_swiss_roll
 from sklearn.neighbors import NearestNeighbors
+from sklearn.preprocessing import scale
 
 from benchmarks.datasets import factor_table, fashion
 from benchmarks.measuring import heading, row
@@ -21,6 +22,8 @@ SETS = {
     "fashion-70000": lambda: fashion(70_000)[0],
     "swiss-roll-8000x3": lambda: make_swiss_roll(8_000, noise=0.5, random_state=1)[0],
     "factors-4000x30": lambda: factor_table(4_000, 30, seed=7).iloc[:, :30].to_numpy(),
+    "breast-cancer-569x30": lambda: scale(load_breast_cancer().data),
+    "blobs-6000x5": lambda: make_blobs(6_000, 5, centers=12, cluster_std=2, random_state=4)[0],
 }
 
 
