@@ -72,8 +72,8 @@ def main(names):
     for name in names or SETS:
         matrix = SETS[name]().astype("f")
         runs = [(*ours(matrix), *peers(matrix)) for _ in range(3)]
-        mine, frame, theirs = (median(run[at] for run in runs) for at in (0, 2, 3))
-        _, found, _, _, reference = runs[0]
+        own_times, (found, *_), frames, peer_times, (reference, *_) = zip(*runs, strict=True)
+        mine, frame, theirs = map(median, (own_times, frames, peer_times))
         recalls = [
             f"{recall(matrix, a):.3f} ({recall(matrix, b):.3f})"
             for a, b in zip(found, reference, strict=True)
