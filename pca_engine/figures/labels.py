@@ -10,6 +10,10 @@ _LONGEST = 24
 _TURNS = (0, 0.6, -0.6, 1.2, -1.2, 1.9, -1.9, np.pi)
 
 
+def _half_box(text: str, size: int) -> np.ndarray:
+    return np.array([0.29 * size * min(len(text), _LONGEST) + 2, 0.62 * size])
+
+
 class Placer:
     """Works in pixels, for a plot of about the given size; a larger plot only adds room."""
 
@@ -20,19 +24,28 @@ class Placer:
         self.boxes = np.empty((0, 4))
         self.reach = reach  # how far to either side of the origin a label may end
 
+    def _take(self, centres: np.ndarray, half: np.ndarray) -> int | None:
+        """Occupies the first of these places that is free."""
+        apart = np.abs(centres[:, None] - self.boxes[:, :2]) >= half + self.boxes[:, 2:]
+        within = np.abs(centres[:, 0]) + half[0] <= self.reach
+        if not len(free := np.flatnonzero(apart.any(axis=2).all(axis=1) & within)):
+            return None
+        self.boxes = np.vstack([self.boxes, np.r_[centres[free[0]], half]])
+        return int(free[0])
+
+    def claim(self, point: np.ndarray, text: str, size: int) -> bool:
+        """For a label that can't be moved: whether its place was still free."""
+        return self._take(point[None] * self.scale, _half_box(text, size)) is not None
+
     def label(self, point: np.ndarray, text: str, size: int, insist: bool) -> list[Spec]:
         """Beside the point and away from the origin if there is room; `insist` looks farther."""
-        half = np.array([0.29 * size * min(len(text), _LONGEST) + 2, 0.62 * size])
+        half = _half_box(text, size)
         turns = np.arctan2(point[1], point[0]) + np.array(_TURNS)
         ways = np.c_[np.cos(turns), np.sin(turns)]
         for gap in (4, 16, 30, 46, 64, 84) if insist else (5,):
             shifts = ways * gap + half * np.clip(1.6 * ways, -1, 1)
-            centres = point * self.scale + shifts
-            apart = np.abs(centres[:, None] - self.boxes[:, :2]) >= half + self.boxes[:, 2:]
-            within = np.abs(centres[:, 0]) + half[0] <= self.reach
-            if len(free := np.flatnonzero(apart.any(axis=2).all(axis=1) & within)):
-                self.boxes = np.vstack([self.boxes, np.r_[centres[free[0]], half]])
-                dx, dy = shifts[free[0]].tolist()
+            if (free := self._take(point * self.scale + shifts, half)) is not None:
+                dx, dy = shifts[free].tolist()
                 place = {"xshift": dx, "yshift": dy, "showarrow": False}
                 if gap > 16:
                     place = {

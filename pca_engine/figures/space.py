@@ -8,10 +8,12 @@ from plotly.graph_objects import Figure
 from pca_engine.analysis import Analysis
 from pca_engine.figures import points
 from pca_engine.figures.biplot import Plane, axis_title, reach_of
+from pca_engine.figures.labels import Placer
 from pca_engine.figures.theme import FAINT, GREY, Spec, axis, figure, literal
 from pca_engine.figures.view import View
 
-_EYE = 0.8, -1.8, 1.1
+_EYE = 0.9, -2.0, 1.2
+_ARROW_PIXELS = 150  # about the length of the longest on screen
 MOST_POINTS = 3_000
 MOST_IN_MATRIX = 1_000
 
@@ -68,12 +70,11 @@ def _readable(tips: np.ndarray, names: list[str]) -> list[str]:
     across = np.cross([0, 0, 1], _EYE)
     screen = np.array([across, np.cross(_EYE, across)])
     places = tips @ (screen.T / np.linalg.norm(screen, axis=1))
-    room = np.linalg.norm(tips, axis=1).max(initial=0) * np.array([0.9, 0.13])
-    named: list[int] = []
-    for at, place in enumerate(places):
-        if not (np.abs(places[named] - place) < room).all(axis=1).any():
-            named.append(at)
-    return [literal(name, 24) if at in named else "" for at, name in enumerate(names)]
+    placer = Placer([np.linalg.norm(tips, axis=1).max(initial=0)] * 2, (_ARROW_PIXELS,) * 2)
+    return [
+        literal(name, 24) if placer.claim(place, name, 14) else ""
+        for place, name in zip(places, names, strict=True)
+    ]
 
 
 def pair_matrix(analysis: Analysis, view: View, count: int) -> Figure:
